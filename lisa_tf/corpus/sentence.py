@@ -1,0 +1,78 @@
+"""The records that every reader, model, scorer and writer shares."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from lisa_tf.errors import CorpusError
+
+MAX_TOKENS = 500
+"""The longest sentence that a model trains on or labels."""
+
+NO_WORD = ""
+"""Stands for each word of a format that holds none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """A predicate and its roles.
+
+    Attributes:
+        predicate: The predicate's position, from 0.
+        tags: One legal BIO tag per word; empty where only the predicate is known.
+        lemma: The predicate's name in a corpus.
+        sense: Its sense number there.
+    """
+
+    predicate: int
+    tags: tuple[str, ...] = ()
+    lemma: str | None = None
+    sense: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Words and whatever is known about them. `None` means unknown.
+
+    Attributes:
+        heads: Each word's head, counted from 1, with 0 for a root.
+        frames: In the order of their predicates.
+        text: The string that the words came from.
+        offsets: Each word's start and end in `text`.
+        id: The caller's name for the sentence, passed through.
+        document: The document or genre that the corpus gives.
+        error: Why the sentence could not be labelled.
+        path: The file that it came from, for messages.
+        line: Its first line there.
+    """
+
+    words: tuple[str, ...]
+    pos: tuple[str, ...] | None = None
+    heads: tuple[int, ...] | None = None
+    relations: tuple[str, ...] | None = None
+    frames: tuple[Frame, ...] | None = None
+    text: str | None = None
+    offsets: tuple[tuple[int, int], ...] | None = None
+    id: Any = field(default=None, compare=False)
+    document: str | None = field(default=None, compare=False)
+    error: str | None = None
+    path: str | None = field(default=None, compare=False)
+    line: int | None = field(default=None, compare=False)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @property
+    def has_words(self) -> bool:
+        """False for a sentence from a format that holds roles alone."""
+        return any(word != NO_WORD for word in self.words)
+
+    def name_of(self, frame: Frame) -> str:
+        """Returns what a corpus file calls a predicate: its lemma, or else its word."""
+        name = frame.lemma or "_".join(self.words[frame.predicate].lower().split())
+        return "?" if name in ("", "-", "_") else name
+
+    def refusal(self, cause: str, cure: str) -> CorpusError:
+        """Returns an error that points at this sentence."""
+        opening = " ".join(self.words[:5])[:60] + (" ..." if len(self) > 5 else "")
+        subject = f'the sentence "{opening}"' if self.has_words else "this sentence"
+        return CorpusError(f"{subject} {cause}", cure, self.path, self.line)

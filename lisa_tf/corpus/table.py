@@ -1,0 +1,90 @@
+"""What the formats with one word per line have in common."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from lisa_tf.corpus.trees import find_fault
+from lisa_tf.errors import CorpusError
+from lisa_tf.files import StrPath, read_lines
+
+MAX_ROWS = 10_000
+BLANK = "_"
+
+split_cells = re.compile(r"[^ \t]+").findall
+_BLANKS = frozenset((BLANK, "-"))
+
+
+@dataclass(frozen=True)
+class Table:
+    """One sentence's cells, column by column, and the line of each row."""
+
+    path: str
+    lines: Sequence[int]
+    columns: Sequence[tuple[str, ...]]
+
+    def refusal(self, row: int, cause: str, cure: str) -> CorpusError:
+        """Returns an error that points at a row."""
+        return CorpusError(cause, cure, self.path, self.lines[row])
+
+    def labels(self, column: int | None) -> tuple[str, ...] | None:
+        """Returns a column, or `None` if the layout lacks it or it is blank throughout."""
+        if column is None or _BLANKS.issuperset(self.columns[column]):
+            return None
+        return self.columns[column]
+
+    def heads(self, column: int | None) -> tuple[int, ...] | None:
+        """Returns a column of heads, having checked that they form a forest."""
+        cells = self.labels(column)
+        if cells is None:
+            return None
+        cure = "Heads count from 1, with 0 for the root; a sentence with no tree has _ throughout."
+        for row, cell in enumerate(cells):
+            if not (cell.isdecimal() and len(cell) < 10):
+                raise self.refusal(row, f"expected a head in column {column}, found {cell!r}", cure)
+        heads = tuple(map(int, cells))
+        if fault := find_fault(heads):
+            raise self.refusal(*fault, cure)
+        return heads
+
+    def check_role_columns(self, predicates: int, found: int) -> None:
+        """Refuses a sentence that has not exactly one role column for each predicate."""
+        if predicates != found:
+            raise self.refusal(
+                0,
+                f"this sentence marks {predicates} predicate(s) but has {found} role column(s)",
+                "Give each predicate one column, in order, and put a blank line between sentences.",
+            )
+
+
+def read_tables(path: StrPath, split: Callable[[str], list[str]] = split_cells) -> Iterator[Table]:
+    """Yields the blocks between blank lines. A line that `split` finds no cells in is skipped."""
+    lines: list[int] = []
+    rows: list[list[str]] = []
+    cure = "If a new sentence starts here, put a blank line before it."
+    for number, line in read_lines(path):
+        if not line.strip():
+            if rows:
+                yield Table(str(path), lines, list(zip(*rows, strict=True)))
+            lines, rows = [], []
+        elif row := split(line):
+            if rows and len(row) != len(rows[0]):
+                cause = f"found {len(row)} columns, but this sentence began with {len(rows[0])}"
+                raise CorpusError(cause, f"{cure} Otherwise mend the row.", path, number)
+            if len(rows) == MAX_ROWS:
+                cause = f"this sentence runs past the limit of {MAX_ROWS:,} words"
+                raise CorpusError(cause, "Put a blank line between sentences.", path, number)
+            lines.append(number)
+            rows.append(row)
+    if rows:
+        yield Table(str(path), lines, list(zip(*rows, strict=True)))
+
+
+def format_table(columns: Sequence[Sequence[object]]) -> str:
+    """Returns tab-separated rows and a blank line. White space within a cell becomes `_`."""
+    rows = ("\t".join(map(_format_cell, row)) + "\n" for row in zip(*columns, strict=True))
+    return "".join(rows) + "\n" if columns[0] else ""
+
+
+def _format_cell(value: object) -> str:
+    return re.sub(r"[ \t\r\n]", BLANK, str(value)) or BLANK

@@ -1,0 +1,53 @@
+"""Between BIO tags and labelled spans."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+OUTSIDE = "O"
+VERB = "V"
+
+
+class Span(NamedTuple):
+    """Words `start` up to, but not including, `end`."""
+
+    role: str
+    start: int
+    end: int
+
+
+def is_tag(text: str) -> bool:
+    """Whether `text` is `O`, `B-ROLE` or `I-ROLE`."""
+    return text == OUTSIDE or (len(text) > 2 and text[:2] in ("B-", "I-"))
+
+
+def may_follow(previous: str, tag: str) -> bool:
+    """Whether BIO allows `tag` after `previous`. A sentence starts as if after `O`."""
+    return not tag.startswith("I-") or previous[2:] == tag[2:]
+
+
+def legalize(tags: Iterable[str]) -> tuple[str, ...]:
+    """Turns each `I-X` that continues nothing into `B-X`."""
+    legal = [OUTSIDE]
+    for tag in tags:
+        legal.append(tag if may_follow(legal[-1], tag) else f"B-{tag[2:]}")
+    return tuple(legal[1:])
+
+
+def to_spans(tags: Sequence[str]) -> list[Span]:
+    """Returns the spans of legal BIO tags, left to right."""
+    spans = []
+    for start, tag in enumerate(tags):
+        if tag[0] == "B":
+            end = start + 1
+            while end < len(tags) and tags[end][0] == "I":
+                end += 1
+            spans.append(Span(tag[2:], start, end))
+    return spans
+
+
+def to_tags(spans: Iterable[Span], length: int) -> tuple[str, ...]:
+    """Returns the BIO tags of spans that do not overlap."""
+    tags = [OUTSIDE] * length
+    for role, start, end in spans:
+        tags[start:end] = [f"B-{role}"] + [f"I-{role}"] * (end - start - 1)
+    return tuple(tags)

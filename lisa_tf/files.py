@@ -1,0 +1,141 @@
+"""Reading users' text files, and writing folders that are either whole or absent."""
+
+import gzip
+import hashlib
+import io
+import json
+import os
+import re
+import shutil
+import sys
+import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import IO, Any
+
+from lisa_tf.errors import CorpusError, ModelError
+
+StrPath = str | os.PathLike[str]
+
+STDIN = "-"
+MAX_LINE_LENGTH = 1_000_000
+CHECKSUMS = "checksums.json"
+
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+_PARTIAL = ".partial-"
+
+
+def read_lines(path: StrPath) -> Iterator[tuple[int, str]]:
+    """Yields the numbered lines of a UTF-8 file, a `.gz` of one, or standard input ("-")."""
+    opener: Any = gzip.open if str(path).lower().endswith(".gz") else open
+    try:
+        with nullcontext(sys.stdin.buffer) if path == STDIN else opener(path, "rb") as stream:
+            yield from decode_lines(stream, path)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise CorpusError(
+            f"the gzip data is damaged ({error})", "Copy or compress the file again.", path
+        ) from error
+    except OSError as error:
+        raise CorpusError(
+            f"cannot read the file ({error.strerror})", "Check the path.", path
+        ) from error
+
+
+def decode_lines(stream: IO[bytes], path: StrPath) -> Iterator[tuple[int, str]]:
+    """Yields the numbered lines of `stream`, without line ends. `path` names it in errors."""
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
+        line = line.removesuffix("\n")
+        if len(line) > MAX_LINE_LENGTH:
+            cause = f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters"
+            raise CorpusError(cause, "Break it into shorter lines.", path, number)
+        if _NOT_TEXT.search(line):
+            cure = "Save it as UTF-8. If it is gzipped, end its name with .gz."
+            raise CorpusError("this is not UTF-8 text", cure, path, number)
+        yield number, line
+    text.detach()
+
+
+@contextmanager
+def atomic_directory(target: Path) -> Iterator[Path]:
+    """Yields an empty folder that takes the place of `target` once it is complete and on disk."""
+    partial = _partial_name(target)
+    partial.mkdir(parents=True)
+    try:
+        yield partial
+        for path in _files_under(partial):
+            with path.open("rb") as file:
+                os.fsync(file.fileno())
+        if target.exists():
+            remove_directory(target)
+        partial.rename(target)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def write_atomically(target: Path, text: str) -> None:
+    """Writes a text file that readers see whole or not at all."""
+    partial = _partial_name(target)
+    try:
+        partial.write_text(text, encoding="utf-8")
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def remove_directory(directory: Path) -> None:
+    """Removes a folder such that an interruption leaves no part of it under its name."""
+    shutil.rmtree(directory.rename(_partial_name(directory)))
+
+
+def remove_partial_directories(parent: Path) -> None:
+    """Clears what killed writers left in `parent`. The caller must be its only writer."""
+    for path in parent.glob(f"{_PARTIAL}*"):
+        shutil.rmtree(path, ignore_errors=True)
+
+
+def checksum(path: Path) -> str:
+    """Returns a file's SHA-256."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def write_checksums(directory: Path, name: str = CHECKSUMS) -> None:
+    """Records the checksum of every file under `directory`, in the file `name` there."""
+    sums = {p.relative_to(directory).as_posix(): checksum(p) for p in _files_under(directory)}
+    (directory / name).write_text(json.dumps(sums, indent=1), encoding="utf-8")
+
+
+def verify_checksums(directory: Path, name: str = CHECKSUMS) -> None:
+    """Raises a `ModelError` that names the first file that differs from its record."""
+    for relative, expected in read_json(directory / name).items():
+        path = directory / relative
+        if not path.is_file():
+            raise ModelError("the file is missing", "Copy the model again, whole.", path)
+        if checksum(path) != expected:
+            cause = "the file was changed or cut short after it was saved (its checksum differs)"
+            raise ModelError(cause, "Copy the model again, whole.", path)
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """Reads a JSON object that belongs to a model."""
+    try:
+        content = json.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        cause = f"cannot read the file ({error.strerror})"
+        raise ModelError(cause, "Copy the model again, whole.", path) from error
+    except ValueError as error:
+        raise ModelError(f"this is not JSON ({error})", "Copy the file again.", path) from error
+    if not isinstance(content, dict):
+        raise ModelError("this is not a JSON object", "Copy the file again.", path)
+    return content
+
+
+def _partial_name(target: Path) -> Path:
+    return target.with_name(f"{_PARTIAL}{uuid.uuid4().hex}")
+
+
+def _files_under(directory: Path) -> list[Path]:
+    return sorted(path for path in directory.rglob("*") if path.is_file())

@@ -1,0 +1,42 @@
+"""Packaging. The top-level gin_configs/ is installed as lisa_tf.gin_configs."""
+
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+CONFIG_PACKAGES = [
+    "lisa_tf.gin_configs",
+    *(f"lisa_tf.gin_configs.{name}" for name in find_packages("gin_configs")),
+]
+
+setup(
+    name="lisa_tf",
+    version="0.1.0",
+    description="Semantic role labeling with TensorFlow 2 and Keras",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    packages=find_packages(include=["lisa_tf*"]) + CONFIG_PACKAGES,
+    package_dir={"lisa_tf.gin_configs": "gin_configs"},
+    package_data={"": ["*.gin"], "lisa_tf": ["py.typed", "bundled/*"]},
+    entry_points={"console_scripts": ["lisa = lisa_tf.cli:main"]},
+    install_requires=[
+        "click>=8.2",
+        "filelock>=3.12",
+        "gin-config>=0.5,<0.6",
+        "keras>=3.15,<4",
+        "numpy>=2",
+        "safetensors>=0.4",
+        "setuptools<82",  # tensorflow-hub imports pkg_resources.
+        "tensorboard",
+        "tensorflow>=2.22,<2.23",
+        "tensorflow-hub>=0.16.1",
+        "tensorflow-text>=2.22,<2.23",
+        "tqdm>=4.66",
+    ],
+    extras_require={
+        "test": ["build", "hypothesis", "pytest", "pytest-xdist"],
+        "lint": ["import-linter", "mypy", "ruff", "types-tqdm"],
+    },
+)
