@@ -1,0 +1,1 @@
+"""From sentences to arrays, with NumPy alone."""

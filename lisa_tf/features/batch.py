@@ -1,0 +1,102 @@
+"""Sentences as padded arrays: what every model reads."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lisa_tf.corpus.sentence import Sentence
+
+UNKNOWN = -1
+
+
+class Totals(NamedTuple):
+    """What losses are divided by: counts over a whole update, on all replicas, and at least 1.
+
+    Attributes:
+        words: Words.
+        parsed: Words that have a head.
+        frames: Predicates.
+        pairs: Pairs of a predicate and a word of its sentence.
+    """
+
+    words: Any
+    parsed: Any
+    frames: Any
+    pairs: Any
+
+    @classmethod
+    def count(cls, sentences: Sequence[Sentence]) -> "Totals":
+        """Returns the totals of `sentences`."""
+        counts = [
+            (len(s), len(s.heads or ()), len(s.frames or ()), len(s) * len(s.frames or ()))
+            for s in sentences
+        ]
+        return cls(*np.maximum(np.sum(counts, axis=0), 1).astype(np.float32))
+
+
+class Batch(NamedTuple):
+    """Arrays or tensors, `[batch, tokens]` unless said otherwise.
+
+    What is not known is -1 or "". A model predicts it, and in training takes no loss from it.
+
+    Attributes:
+        words: string.
+        lengths: int32 `[batch]`.
+        predicates: int32; 1 at predicates and 0 at other words.
+        heads: int32, counted from 1, with 0 for a root.
+        relations: string.
+        pos: string; for training only.
+        tags: string `[frames, tokens]`, ordered by sentence and predicate; for training only.
+        totals: For training only.
+        cached: The output of each frozen embedder, if it is already computed.
+    """
+
+    words: Any
+    lengths: Any
+    predicates: Any
+    heads: Any
+    relations: Any
+    pos: Any = ()
+    tags: Any = ()
+    totals: Any = ()
+    cached: tuple[Any, ...] = ()
+
+
+def make_batch(sentences: Sequence[Sentence]) -> Batch:
+    """Returns the words of `sentences`, with the predicates and parses that they have."""
+    width = max(map(len, sentences))
+    return Batch(
+        words=_pad([s.words for s in sentences], width, ""),
+        lengths=np.array([len(s) for s in sentences], np.int32),
+        predicates=_pad([_predicate_flags(s) for s in sentences], width, UNKNOWN),
+        heads=_pad([s.heads for s in sentences], width, UNKNOWN),
+        relations=_pad([s.relations for s in sentences], width, ""),
+    )
+
+
+def make_training_batch(sentences: Sequence[Sentence], totals: Totals) -> Batch:
+    """Returns `make_batch` with the targets added."""
+    width = max(map(len, sentences))
+    return make_batch(sentences)._replace(
+        pos=_pad([s.pos for s in sentences], width, ""),
+        tags=_pad([frame.tags for s in sentences for frame in s.frames or ()], width, ""),
+        totals=totals,
+    )
+
+
+def _predicate_flags(sentence: Sentence) -> list[int] | None:
+    if sentence.frames is None:
+        return None
+    flags = [0] * len(sentence)
+    for frame in sentence.frames:
+        flags[frame.predicate] = 1
+    return flags
+
+
+def _pad(rows: Sequence[Sequence[Any] | None], width: int, filler: str | int) -> np.ndarray:
+    padded = np.full((len(rows), width), filler, object if isinstance(filler, str) else np.int32)
+    for target, row in zip(padded, rows, strict=True):
+        if row:
+            target[: len(row)] = row
+    return padded

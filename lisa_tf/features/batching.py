@@ -1,0 +1,85 @@
+"""Groups sentences of like length, so that batches hold little padding."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.errors import ConfigError
+
+
+@dataclass(frozen=True)
+class Batching:
+    """How large a batch may be. It closes at the first limit; one sentence always fits.
+
+    Attributes:
+        tokens: The limit on tokens, padding included.
+        sentences: The limit on sentences.
+        frames: The limit on predicates, for models whose cost is per predicate.
+        min_batches: Shrinks the batches of a small corpus until an epoch has about this many.
+        accumulate: How many batches make one update.
+    """
+
+    tokens: int | None = 5000
+    sentences: int | None = None
+    frames: int | None = None
+    min_batches: int = 1
+    accumulate: int = 1
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is not None and not (isinstance(value, int) and value >= 1):
+                raise ConfigError(f"Batching.{name} is {value!r}", "Use a whole number from 1 up.")
+
+    def group(self, sentences: Sequence[Sentence], order: Sequence[int]) -> Iterator[list[int]]:
+        """Yields batches of the indices in `order`, shortest first, with ties in that order."""
+        frame_counts = [len(s.frames or ()) if self.frames else 0 for s in sentences]
+        batch: list[int] = []
+        frames = 0
+        for index in sorted(order, key=lambda i: (len(sentences[i]), frame_counts[i])):
+            if batch and (
+                (len(batch) + 1) * len(sentences[index]) > (self.tokens or math.inf)
+                or len(batch) == self.sentences
+                or frames + frame_counts[index] > (self.frames or math.inf)
+            ):
+                yield batch
+                batch, frames = [], 0
+            batch.append(index)
+            frames += frame_counts[index]
+        if batch:
+            yield batch
+
+
+class UpdatePlan:
+    """The sentences of every update of a run, as a function of the seed and the step alone.
+
+    A run therefore resumes from its step number, on any number of devices.
+    """
+
+    def __init__(self, sentences: Sequence[Sentence], batching: Batching, seed: int) -> None:
+        if batching.min_batches > 1:
+            share = math.ceil(sum(map(len, sentences)) / batching.min_batches)
+            batching = replace(batching, tokens=min(batching.tokens or share, share))
+        self.sentences = sentences
+        self.batching = batching
+        self.seed = seed
+        # Shuffling only swaps sentences of equal size, so every epoch has as many steps.
+        self.steps_per_epoch = len(self.epoch(0))
+
+    def epoch(self, number: int) -> list[list[list[Sentence]]]:
+        """Returns an epoch's updates, each a list of batches."""
+        random = np.random.default_rng([self.seed, number])
+        order = random.permutation(len(self.sentences)).tolist()
+        groups = list(self.batching.group(self.sentences, order))
+        batches = [[self.sentences[i] for i in groups[g]] for g in random.permutation(len(groups))]
+        size = self.batching.accumulate
+        return [batches[start : start + size] for start in range(0, len(batches), size)]
+
+    def updates(self, first_step: int) -> Iterator[list[list[Sentence]]]:
+        """Yields updates without end, having skipped `first_step` of them."""
+        number, skipped = divmod(first_step, self.steps_per_epoch)
+        while True:
+            yield from self.epoch(number)[skipped:]
+            number, skipped = number + 1, 0

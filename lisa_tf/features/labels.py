@@ -1,0 +1,74 @@
+"""The classes that a model chooses between, and their statistics in training data."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from itertools import pairwise
+from typing import Any, Self
+
+from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.corpus.tags import OUTSIDE
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A model's label sets. Count them from a corpus, or supply them.
+
+    Attributes:
+        tags: BIO role tags.
+        pos: Part-of-speech tags.
+        relations: Dependency relations.
+        word_classes: The pairs of a POS tag ("" if unknown) and whether the word is a predicate.
+        predicate_tags: The tags that a predicate's own word may have; any, if empty.
+        bigrams: A tag, the tag after it, and how often that happens.
+    """
+
+    tags: Sequence[str] = ()
+    pos: Sequence[str] = ()
+    relations: Sequence[str] = ()
+    word_classes: Sequence[tuple[str, bool]] = ()
+    predicate_tags: Sequence[str] = ()
+    bigrams: Sequence[tuple[str, str, int]] = ()
+
+    @classmethod
+    def count(cls, sentences: Iterable[Sentence]) -> Self:
+        """Returns the labels of `sentences`, sorted, so that their order does not matter."""
+        tags, predicate_tags = {OUTSIDE}, set()
+        relations: set[str] = set()
+        word_classes = set()
+        bigrams: Counter[tuple[str, str]] = Counter()
+        for sentence in sentences:
+            predicates = {frame.predicate for frame in sentence.frames or ()}
+            relations.update(sentence.relations or ())
+            for word, tag in enumerate(sentence.pos or [""] * len(sentence)):
+                word_classes.add((tag, word in predicates))
+            for frame in sentence.frames or ():
+                tags.update(frame.tags)
+                predicate_tags.update(frame.tags[frame.predicate : frame.predicate + 1])
+                bigrams.update(pairwise(frame.tags))
+        # A class without a tag is needed only where no class with one could stand in for it.
+        covered = {is_predicate for tag, is_predicate in word_classes if tag}
+        return cls(
+            tags=sorted(tags),
+            pos=sorted({tag for tag, _ in word_classes if tag}),
+            relations=sorted(relations),
+            word_classes=sorted(pair for pair in word_classes if pair[0] or pair[1] not in covered),
+            predicate_tags=sorted(predicate_tags),
+            bigrams=sorted((*pair, count) for pair, count in bigrams.items()),
+        )
+
+    def get_config(self) -> dict[str, Any]:
+        """Returns the labels as plain data, for Keras."""
+        return {
+            name: [list(item) if isinstance(item, tuple) else item for item in items]
+            for name, items in asdict(self).items()
+        }
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        """Reverses `get_config`."""
+        fields: dict[str, Any] = {
+            name: [tuple(item) if isinstance(item, list) else item for item in items]
+            for name, items in config.items()
+        }
+        return cls(**fields)

@@ -1,0 +1,52 @@
+"""Labels an annotated corpus while showing the model only what it is meant to see."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import tee
+
+from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.labeler.labeler import Labeler
+from lisa_tf.scoring.scores import Scores, score
+
+logger = logging.getLogger(__name__)
+
+
+def relabel(
+    labeler: Labeler, corpus: Iterable[Sentence], *, keep_predicates: bool, keep_parse: bool
+) -> Iterator[Sentence]:
+    """Yields the model's labels. A predicate that the corpus has too keeps its name there."""
+    originals, copies = tee(corpus)
+    requests = (_conceal(sentence, keep_predicates, keep_parse) for sentence in copies)
+    for answer, original in zip(labeler.annotate(requests), originals, strict=True):
+        if answer.error:
+            logger.warning("%s:%s: not labelled: %s.", answer.path, answer.line, answer.error)
+        if answer.frames and original.frames:
+            lemmas = {frame.predicate: frame.lemma for frame in original.frames}
+            frames = tuple(replace(f, lemma=lemmas.get(f.predicate)) for f in answer.frames)
+            answer = replace(answer, frames=frames)
+        yield answer
+
+
+def evaluate(
+    labeler: Labeler, corpus: Iterable[Sentence], *, keep_predicates: bool, keep_parse: bool
+) -> Scores:
+    """Scores a model on a corpus. Predicates match by position."""
+    gold, copies = tee(corpus)
+    predicted = relabel(labeler, copies, keep_predicates=keep_predicates, keep_parse=keep_parse)
+    return score(gold, predicted, match_names=False)
+
+
+def _conceal(sentence: Sentence, keep_predicates: bool, keep_parse: bool) -> Sentence:
+    if keep_predicates and sentence and sentence.frames is None:
+        cure = "Pass a .bio file, or leave out --predicates gold."
+        raise sentence.refusal("comes with no predicates", cure)
+    if keep_parse and sentence and sentence.heads is None:
+        raise sentence.refusal("has no parse", "Fill in its heads, or leave out --parse given.")
+    return replace(
+        sentence,
+        pos=None,
+        frames=sentence.frames if keep_predicates else None,
+        heads=sentence.heads if keep_parse else None,
+        relations=sentence.relations if keep_parse else None,
+    )

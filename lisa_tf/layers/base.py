@@ -1,0 +1,55 @@
+"""What all of our layers share: registration with Keras, and a config that writes itself."""
+
+import inspect
+from typing import Any, Self
+
+import keras
+import numpy as np
+
+from lisa_tf.features.labels import Labels
+
+Shape = tuple[int | None, ...]
+
+register = keras.saving.register_keras_serializable(package="lisa_tf")
+register(Labels)
+
+
+class Layer(keras.layers.Layer):
+    """A Keras layer that passes masks on, and whose config is its constructor's arguments.
+
+    A subclass keeps each argument in an attribute of the same name. Saved weights are named by
+    attribute too, so renaming an attribute changes the saved format.
+    """
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.supports_masking = True
+
+    def get_config(self) -> dict[str, Any]:
+        """Returns the base layer's config and the arguments of the subclass's constructor."""
+        parameters = list(inspect.signature(type(self).__init__).parameters.values())[1:]
+        names = [p.name for p in parameters if p.kind is not p.VAR_KEYWORD]
+        return {**super().get_config(), **{name: _freeze(getattr(self, name)) for name in names}}
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        """Reverses `get_config`."""
+        return cls(**{name: _revive(value) for name, value in config.items()})
+
+
+def _freeze(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return [_freeze(item) for item in value]
+    if hasattr(value, "get_config"):
+        return keras.saving.serialize_keras_object(value)
+    return value
+
+
+def _revive(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_revive(item) for item in value]
+    if isinstance(value, dict) and "class_name" in value:
+        return keras.saving.deserialize_keras_object(value)
+    return value

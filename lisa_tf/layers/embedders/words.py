@@ -1,0 +1,91 @@
+"""A vector for each word: a frozen pretrained one plus a learned residual."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+import tensorflow as tf
+
+from lisa_tf.features.word_vectors import WordVectors
+from lisa_tf.layers.base import register
+from lisa_tf.layers.basic import Dropout, Embedding
+from lisa_tf.layers.embedders.base import Embedder
+from lisa_tf.layers.ops import zero_padding
+from lisa_tf.layers.vocabulary import Vocabulary
+
+
+@register
+class WordEmbedder(Embedder):
+    """The sum of a word's frozen vector and its learned one; see `from_words` to make one.
+
+    A word outside both vocabularies gets a learned vector that all such words share.
+
+    Args:
+        units: The vectors' width.
+        learned_words: The words that have a learned vector.
+        frozen_words: The words that have a frozen one.
+        word_dropout: How often, in training, a word is treated as unknown.
+    """
+
+    def __init__(
+        self,
+        units: int,
+        learned_words: Vocabulary,
+        frozen_words: Vocabulary,
+        word_dropout: float = 0.0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self.units = units
+        self.learned_words = learned_words
+        self.frozen_words = frozen_words
+        self.word_dropout = word_dropout
+        self.frozen = Embedding(len(frozen_words), units, 0.0, trainable=False)
+        self.learned = Embedding(len(learned_words), units, 0.0 if frozen_words else 1.0)
+        self.unknown = self.add_weight((units,), "zeros", name="unknown")
+        self.drop = Dropout(word_dropout, rescale=False)
+
+    @classmethod
+    def from_words(
+        cls,
+        words: Iterable[str],
+        vectors: WordVectors | None = None,
+        units: int = 100,
+        min_count: int = 2,
+        only_pretrained: bool = False,
+        word_dropout: float = 0.0,
+    ) -> Self:
+        """Makes an embedder for a corpus. Case is ignored.
+
+        Args:
+            words: The corpus's words, with repeats.
+            vectors: Pretrained vectors, which are scaled to a standard deviation of 1.
+            units: The width, if there are no `vectors`.
+            min_count: How often a word must occur to get a learned vector.
+            only_pretrained: Learn vectors only for words that have a pretrained one.
+            word_dropout: See the class.
+        """
+        counts = Counter(word.lower() for word in words)
+        learned = sorted(word for word, count in counts.items() if count >= min_count)
+        if vectors is None:
+            return cls(units, Vocabulary(learned, True), Vocabulary([], True), word_dropout)
+        if only_pretrained:
+            learned = sorted({word.lower() for word in vectors.words}.intersection(learned))
+        vocabularies = Vocabulary(learned, True), Vocabulary(vectors.words, True)
+        embedder = cls(vectors.vectors.shape[1], *vocabularies, word_dropout)
+        embedder.frozen.table.assign(vectors.vectors / (np.std(vectors.vectors) or 1))
+        return embedder
+
+    @property
+    def width(self) -> int:
+        return self.units
+
+    def embed(
+        self, words: tf.Tensor, lengths: tf.Tensor, cached: Sequence[tf.Tensor], training: bool
+    ) -> tf.Tensor:
+        learned, frozen = self.learned_words.to_ids(words), self.frozen_words.to_ids(words)
+        is_known = tf.cast((learned >= 0) | (frozen >= 0), self.compute_dtype)
+        is_known = self.drop(is_known, training=training) > 0
+        vectors = zero_padding(self.learned(learned) + self.frozen(frozen), is_known)
+        return vectors + zero_padding(self.unknown, ~is_known)

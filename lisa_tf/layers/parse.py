@@ -1,0 +1,53 @@
+"""Between heads and attention.
+
+Heads count from 1, with 0 for a root and -1 where unknown. In attention a root attends to itself.
+"""
+
+from typing import Any
+
+import keras
+import tensorflow as tf
+import tensorflow_text as tf_text
+
+from lisa_tf.layers.base import register
+from lisa_tf.layers.ops import cross_entropy
+
+
+def to_positions(heads: tf.Tensor) -> tf.Tensor:
+    """Returns the position, from 0, that each word attends to; -1 stays -1."""
+    own = tf.range(tf.shape(heads)[1])
+    return tf.where(heads == 0, own, tf.maximum(heads - 1, -1))
+
+
+def to_heads(positions: tf.Tensor) -> tf.Tensor:
+    """Reverses `to_positions`."""
+    own = tf.range(tf.shape(positions)[1])
+    return tf.where(positions == own, 0, tf.where(positions < 0, -1, positions + 1))
+
+
+def to_attention(heads: tf.Tensor, dtype: tf.DType = tf.float32) -> tf.Tensor:
+    """Returns one-hot `[batch, dependent, head]`, with a row of zeros for an unknown head."""
+    return tf.one_hot(to_positions(tf.cast(heads, tf.int32)), tf.shape(heads)[1], dtype=dtype)
+
+
+def best_trees(logits: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
+    """Returns the heads of the best tree with one root for `[batch, dependent, head]` logits."""
+    scores = tf.nn.log_softmax(tf.cast(tf.stop_gradient(logits), tf.float32))
+    # The solver treats an arc that is not finite as absent, and fails if no tree remains.
+    scores = tf.where(tf.math.is_finite(scores), scores, -1e9)
+    _, positions = tf_text.max_spanning_tree(tf.maximum(lengths, 1), scores)
+    return tf.where(tf.sequence_mask(lengths, tf.shape(logits)[1]), to_heads(positions), -1)
+
+
+@register
+class ParseLoss(keras.losses.Loss):
+    """Cross-entropy of `[batch, dependent, head]` logits against `[batch, tokens]` heads.
+
+    Masked words and unknown heads cost nothing.
+    """
+
+    def __init__(self, name: str = "parse_loss", **kwargs: Any) -> None:
+        super().__init__(name=name, **kwargs)
+
+    def call(self, y_true: tf.Tensor, y_pred: tf.Tensor) -> tf.Tensor:
+        return cross_entropy(y_pred, to_positions(tf.cast(y_true, tf.int32)))

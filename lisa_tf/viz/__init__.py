@@ -1,0 +1,1 @@
+"""Sentences in, something to look at out."""
