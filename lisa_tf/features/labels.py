@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.corpus.tags import OUTSIDE
+from lisa_tf.corpus.trees import tree_positions
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Labels:
         word_classes: The pairs of a POS tag ("" if unknown) and whether the word is a predicate.
         predicate_tags: The tags that a predicate's own word may have; any, if empty.
         bigrams: A tag, the tag after it, and how often that happens.
+        tree_positions: The steps from a predicate and from a word up to their common ancestor.
     """
 
     tags: Sequence[str] = ()
@@ -29,6 +31,7 @@ class Labels:
     word_classes: Sequence[tuple[str, bool]] = ()
     predicate_tags: Sequence[str] = ()
     bigrams: Sequence[tuple[str, str, int]] = ()
+    tree_positions: Sequence[tuple[int, int]] = ()
 
     @classmethod
     def count(cls, sentences: Iterable[Sentence]) -> Self:
@@ -37,9 +40,11 @@ class Labels:
         relations: set[str] = set()
         word_classes = set()
         bigrams: Counter[tuple[str, str]] = Counter()
+        positions: set[tuple[int, int]] = set()
         for sentence in sentences:
             predicates = {frame.predicate for frame in sentence.frames or ()}
             relations.update(sentence.relations or ())
+            positions.update(tree_positions(sentence.heads or (), predicates))
             for word, tag in enumerate(sentence.pos or [""] * len(sentence)):
                 word_classes.add((tag, word in predicates))
             for frame in sentence.frames or ():
@@ -55,6 +60,7 @@ class Labels:
             word_classes=sorted(pair for pair in word_classes if pair[0] or pair[1] not in covered),
             predicate_tags=sorted(predicate_tags),
             bigrams=sorted((*pair, count) for pair, count in bigrams.items()),
+            tree_positions=sorted(positions),
         )
 
     def get_config(self) -> dict[str, Any]:

@@ -1,11 +1,15 @@
 """Which BIO tag may follow which, and how likely it is to."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from lisa_tf.corpus.tags import OUTSIDE, may_follow
+from lisa_tf.errors import CorpusError
 from lisa_tf.features.labels import Labels
+from lisa_tf.files import StrPath, read_lines
 
 
 def bio_transitions(tags: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -23,3 +27,28 @@ def transition_log_probabilities(labels: Labels) -> np.ndarray:
         counts[index[previous], index[tag]] += count
     totals = np.sum(counts, axis=1, keepdims=True, where=allowed)
     return np.where(allowed, np.log(counts / totals), 0).astype(np.float32)
+
+
+def with_transition_file(labels: Labels, path: StrPath) -> Labels:
+    """Replaces the counted bigrams by those of the original LISA's `transition_probs.tsv`."""
+    totals: Counter[str] = Counter()
+    for previous, _, count in labels.bigrams:
+        totals[previous] += count
+    bigrams = []
+    for number, line in read_lines(path):
+        if not line.strip():
+            continue
+        try:
+            previous, tag, cell = line.split()
+            probability = float(cell)
+        except ValueError:
+            probability = -1
+        if not 0 <= probability <= 1:
+            cure = "Write a tag, the next tag and a probability, or leave out --transition_stats."
+            raise CorpusError("this is not a transition", cure, path, number)
+        if previous in labels.tags and tag in labels.tags:
+            bigrams.append((previous, tag, round(probability * totals[previous])))
+    if not bigrams:
+        cure = "Leave out --transition_stats: the statistics are counted in training."
+        raise CorpusError("no transition joins two tags of the training data", cure, path)
+    return replace(labels, bigrams=sorted(bigrams))

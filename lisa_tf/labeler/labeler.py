@@ -54,7 +54,11 @@ class Labeler:
             raise LisaError("label() takes a list of sentences", "Pass [text], not text.")
         items = list(items)
         columns = []
-        for name, values in (("predicates", predicates), ("heads", heads), ("relations", relations)):
+        for name, values in (
+            ("predicates", predicates),
+            ("heads", heads),
+            ("relations", relations),
+        ):
             if values is not None and len(values) != len(items):
                 cause = f"{name} has {len(values)} entries for {len(items)} item(s)"
                 raise LisaError(cause, "Give one list, or None, for each item.")

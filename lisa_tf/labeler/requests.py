@@ -33,7 +33,9 @@ def to_request(item: Any, predicates: Any, heads: Any, relations: Any) -> Senten
             return replace(sentence, error=f"{name} must be a list of {kinds} for each item")
     return replace(
         sentence,
-        frames=None if predicates is None else tuple(Frame(int(p)) for p in sorted(set(predicates))),
+        frames=None
+        if predicates is None
+        else tuple(Frame(int(p)) for p in sorted(set(predicates))),
         heads=None if heads is None else tuple(map(int, heads)),
         relations=None if relations is None else tuple(relations),
     )

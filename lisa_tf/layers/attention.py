@@ -85,7 +85,10 @@ class SelfAttention(Layer):
         weights, logits = self.attend(states, parse, states_mask if mask is None else mask)
         own_values = self._split_heads(self.to_values(states))
         if values is not None:
-            heads, supplied = tf.unstack(own_values, axis=1), tf.split(values, len(self.value_heads), -1)
+            heads, supplied = (
+                tf.unstack(own_values, axis=1),
+                tf.split(values, len(self.value_heads), -1),
+            )
             for head, replacement in zip(self.value_heads, supplied, strict=True):
                 heads[head] = replacement
             own_values = tf.stack(heads, axis=1)

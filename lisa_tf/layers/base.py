@@ -1,6 +1,7 @@
 """What all of our layers share: registration with Keras, and a config that writes itself."""
 
 import inspect
+from dataclasses import fields
 from typing import Any, Self
 
 import keras
@@ -35,6 +36,23 @@ class Layer(keras.layers.Layer):
     def from_config(cls, config: dict[str, Any]) -> Self:
         """Reverses `get_config`."""
         return cls(**{name: _revive(value) for name, value in config.items()})
+
+    def resources(self) -> list[Any]:
+        """Returns what an export must track for this layer, besides its weights."""
+        return []
+
+
+class Settings:
+    """Lets a dataclass be the argument of a layer."""
+
+    def get_config(self: Any) -> dict[str, Any]:
+        """Returns the fields, for Keras."""
+        return {field.name: _freeze(getattr(self, field.name)) for field in fields(self)}
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        """Reverses `get_config`."""
+        return cls(**config)
 
 
 def _freeze(value: Any) -> Any:

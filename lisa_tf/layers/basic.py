@@ -43,7 +43,9 @@ class Dropout(Layer):
         context = tf.distribute.get_replica_context()
         replica = tf.cast(context.replica_id_in_sync_group if context else 0, tf.int64)
         seed = tf.cast(self.seeds.next(), tf.int64) + tf.stack([replica * 2**32, 0])
-        bits = tf.random.stateless_uniform([size // 4 + 1], seed, None, None, tf.uint32, alg="philox")
+        bits = tf.random.stateless_uniform(
+            [size // 4 + 1], seed, None, None, tf.uint32, alg="philox"
+        )
         random_bytes = tf.reshape(tf.reshape(tf.bitcast(bits, tf.uint8), [-1])[:size], shape)
         threshold = min(round(self.rate * 256), 255)
         keep = tf.cast(random_bytes >= threshold, inputs.dtype)

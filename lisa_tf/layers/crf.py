@@ -83,7 +83,9 @@ def crf_loss(
 ) -> tf.Tensor:
     """Returns `[batch]` negative log-likelihoods; 0 for a sequence that is masked throughout."""
     # One more tag stands for the edges of the sequence: its row is `first`, its column `last`.
-    edges = tf.concat([tf.concat([transitions, last[:, None]], 1), tf.pad(first, [[0, 1]])[None]], 0)
+    edges = tf.concat(
+        [tf.concat([transitions, last[:, None]], 1), tf.pad(first, [[0, 1]])[None]], 0
+    )
     edges, scores = tf.cast(edges, tf.float64), tf.cast(scores, tf.float64)
     scores -= tf.stop_gradient(tf.reduce_max(scores, -1, keepdims=True))
     scores += tf.stop_gradient(tf.maximum(scores, -_WIDEST_GAP) - scores)
@@ -111,7 +113,9 @@ def _log_partition(scores: tf.Tensor, mask: tf.Tensor, edges: tf.Tensor) -> tf.T
         (shares, log_total), (emission, is_present) = state, step
         extended = tf.where(is_present[:, None], (shares @ weights) * emission, shares)
         total = tf.stop_gradient(tf.reduce_sum(extended, 1))
-        return tf.ensure_shape(extended / total[:, None], shares.shape), log_total + tf.math.log(total)
+        return tf.ensure_shape(extended / total[:, None], shares.shape), log_total + tf.math.log(
+            total
+        )
 
     start = tf.one_hot(tf.fill(tf.shape(mask)[:1], size), size + 1, dtype=tf.float64)
     shares, log_total = tf.foldl(forward, (emissions, tf.transpose(mask)), (start, 0 * start[:, 0]))

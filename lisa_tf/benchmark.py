@@ -1,0 +1,102 @@
+"""Speed and memory, relative to what the machine can do.
+
+Efficiency is (6 in training, 2 in inference) x encoder weights x real tokens per second, as a
+percentage of the rate of float32 matrix multiplication. For a model that encodes a sentence once
+for each predicate, each pair of a predicate and a word is a token.
+"""
+
+import math
+import resource
+import sys
+import time
+import timeit
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import keras
+import tensorflow as tf
+
+from lisa_tf.corpus import Sentence, read_corpus
+from lisa_tf.features.batching import UpdatePlan
+from lisa_tf.files import StrPath
+from lisa_tf.inference.cache import FrozenCache
+from lisa_tf.inference.live import LiveBackend
+from lisa_tf.labeler import Labeler
+from lisa_tf.labeler.evaluation import relabel
+from lisa_tf.models import Model
+from lisa_tf.training import Experiment
+from lisa_tf.training.datasets import distribute
+from lisa_tf.training.trainer import Trainer
+
+_WARM_UP = 3
+
+
+def measure(
+    experiment: Experiment, steps: int | None, cache_dir: StrPath | None
+) -> dict[str, float]:
+    """Trains a new model for `steps` updates, labels the dev files, and returns the figures."""
+    corpus = experiment.read_training_files()
+    sentences = experiment.training_part(corpus)
+    dev = read_corpus(experiment.dev_files, experiment.columns)
+    keras.utils.set_random_seed(experiment.seed)
+    model = experiment.make_model(corpus, sentences)
+    cache = FrozenCache(model.frozen_parts(), sentences, cache_dir) if cache_dir else None
+    rate = matmul_rate()
+    weights = sum(math.prod(w.shape) for layer in model.encoder_layers() for w in layer.weights)
+    figures = {"matmul_gflops": rate / 1e9, "encoder_weights": weights}
+    seconds, steps, tokens = _time_training(model, experiment, sentences, steps, cache)
+    figures["train_seconds"] = seconds
+    figures["train_seconds_per_step"] = seconds / steps
+    figures["train_tokens_per_second"] = tokens / seconds
+    figures["train_efficiency"] = 100 * 6 * weights * tokens / seconds / rate
+    if dev:
+        speed = _count_tokens(model, dev) / _time_labelling(model, dev)
+        figures["label_tokens_per_second"] = speed
+        figures["label_efficiency"] = 100 * 2 * weights * speed / rate
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    figures["peak_memory_gb"] = peak / 1e9 * (1 if sys.platform == "darwin" else 1024)
+    return figures
+
+
+def matmul_rate() -> float:
+    """Returns the operations a second of an 8192x800 by 800x800 product, at the best of 30."""
+    left, right = tf.random.normal([8192, 800]), tf.random.normal([800, 800])
+    seconds = min(timeit.repeat(lambda: float((left @ right)[0, 0]), repeat=30, number=1))
+    return 2 * 8192 * 800 * 800 / seconds
+
+
+def _time_training(
+    model: Model,
+    experiment: Experiment,
+    sentences: Sequence[Sentence],
+    steps: int | None,
+    cache: FrozenCache | None,
+) -> tuple[float, int, int]:
+    plan = UpdatePlan(sentences, experiment.batching, experiment.seed)
+    timed = list(islice(plan.updates(0), steps or plan.steps_per_epoch))
+    updates = timed[:1] * _WARM_UP + timed
+    strategy, schedule = tf.distribute.get_strategy(), experiment.optimization.schedule
+    trainer = Trainer(model, experiment.optimization, strategy)
+    batches = distribute(updates, strategy, cache)
+    for step, update in enumerate(updates, 1):
+        if step == _WARM_UP + 1:
+            start = time.perf_counter()
+        trainer.step(batches, len(update), step, schedule(step, len(updates)) if schedule else 1)
+    seconds = time.perf_counter() - start
+    trained = (sentence for update in timed for batch in update for sentence in batch)
+    return seconds, len(timed), _count_tokens(model, trained)
+
+
+def _time_labelling(model: Model, dev: Sequence[Sentence]) -> float:
+    """Predicates are given, since a model that has hardly trained finds too few or too many."""
+    labeler = Labeler(LiveBackend(model))
+    supplies = {"keep_predicates": model.abilities.labels_roles}
+    supplies["keep_parse"] = model.abilities.needs_parse
+    list(relabel(labeler, dev[:200], **supplies))
+    return timeit.timeit(lambda: list(relabel(labeler, dev, **supplies)), number=1)
+
+
+def _count_tokens(model: Model, sentences: Iterable[Sentence]) -> int:
+    if model.encodes_each_frame:
+        return sum(len(s) * len(s.frames or ()) for s in sentences)
+    return sum(map(len, sentences))

@@ -1,0 +1,48 @@
+"""`lisa evaluate`."""
+
+import click
+
+from lisa_tf.cli.options import (
+    columns_option,
+    json_option,
+    original_options,
+    split_files,
+    supply_options,
+)
+from lisa_tf.cli.score import print_scores
+from lisa_tf.corpus import Columns, read_corpus
+from lisa_tf.startup import import_tensorflow_quietly
+
+
+@click.command()
+@click.argument("model")
+@click.option("--test_files", metavar="A,B", required=True, callback=split_files)
+@click.option("--combine_test_files", is_flag=True, help="Score all files as one.")
+@supply_options
+@json_option
+@columns_option
+@original_options
+def evaluate(
+    model: str,
+    test_files: list[str],
+    combine_test_files: bool,
+    predicates: str,
+    parse: str,
+    as_json: bool,
+    columns: Columns | None,
+) -> None:
+    """Score MODEL, a training directory or an export, on each test file."""
+    import_tensorflow_quietly()
+    from lisa_tf.labeler import evaluation
+    from lisa_tf.loading import columns_of, load_labeler
+
+    groups = [test_files] if combine_test_files else [[path] for path in test_files]
+    corpora = [read_corpus(paths, columns or columns_of(model)) for paths in groups]
+    labeler = load_labeler(model)
+    for paths, corpus in zip(groups, corpora, strict=True):
+        scores = evaluation.evaluate(
+            labeler, corpus, keep_predicates=predicates == "gold", keep_parse=parse == "given"
+        )
+        if not as_json:
+            click.echo(", ".join(paths))
+        print_scores(scores, as_json)

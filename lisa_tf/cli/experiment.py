@@ -1,0 +1,92 @@
+"""The flags that describe an experiment, for every command that trains."""
+
+import functools
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lisa_tf.cli.options import absolute, combined, original_options, split_files
+from lisa_tf.config.hparams import translate_hparams
+from lisa_tf.config.shipped import find_config
+from lisa_tf.startup import import_tensorflow_quietly
+
+Configure = Callable[..., AbstractContextManager[tuple[Any, str]]]
+"""Takes more lines of gin, and opens the experiment with its resolved configuration."""
+
+_BINDINGS = {
+    "train_files": "Experiment.train_files",
+    "dev_files": "Experiment.dev_files",
+    "transition_stats": "Experiment.transition_stats",
+    "word_vectors": "words.vectors",
+    "elmo": "elmo.source",
+    "transformer": "transformer.source",
+    "keep_k_best_models": "Selection.keep",
+    "best_eval_key": "Selection.metric",
+}
+
+
+def _files(context: click.Context, option: Any, value: str | None) -> list[str] | None:
+    return absolute(split_files(context, option, value))
+
+
+def _source(_context: click.Context, _option: Any, value: str | None) -> str | None:
+    """Makes a local path absolute, even one into a zip file, and leaves a name or URL alone."""
+    if value is None:
+        return None
+    path = Path(value).expanduser()
+    return str(path.resolve()) if path.exists() or path.parent.is_file() else value
+
+
+def _metric(_context: click.Context, _option: Any, value: str | None) -> str | None:
+    return "srl.f1" if value == "srl_f1" else value
+
+
+_options = combined(
+    click.argument("configs", metavar="CONFIG...", nargs=-1, required=True),
+    click.option("--train_files", metavar="A,B", callback=_files, help="What to train on."),
+    click.option(
+        "--dev_files", metavar="A,B", callback=_files, help="What chooses the best model."
+    ),
+    click.option("--word_vectors", metavar="FILE", callback=_source, help="GloVe or the like."),
+    click.option("--elmo", metavar="HANDLE_OR_DIR", callback=_source, help="The ELMo to use."),
+    click.option("--transformer", metavar="NAME_OR_DIR", callback=_source, help="The BERT to use."),
+    click.option("--hparams", metavar="K=V,...", default="", help="The original's settings."),
+    click.option("--gin_param", metavar="BINDING", multiple=True, help="One more line of gin."),
+    click.option("--keep_k_best_models", type=int, help="How many of the best models to keep."),
+    click.option("--best_eval_key", metavar="SCORE", callback=_metric, help="Such as parse.las."),
+    click.option("--transition_stats", metavar="FILE", callback=_source, help="The original's."),
+    original_options,
+)
+cache_option = click.option(
+    "--cache_dir",
+    metavar="DIR",
+    help="Compute a frozen ELMo or transformer once, and keep it here.",
+)
+gpus_option = click.option("--num_gpus", type=click.IntRange(0), help="How many GPUs to train on.")
+
+
+def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the flags, and passes them to `command` as one argument, `configure`."""
+
+    @_options
+    @functools.wraps(command)
+    def wrapper(
+        configs: Sequence[str], hparams: str, gin_param: Sequence[str], **rest: Any
+    ) -> None:
+        values = {name: rest.pop(name) for name in _BINDINGS}
+        flags = {
+            f"--{n}": {_BINDINGS[n]: value} for n, value in values.items() if value is not None
+        }
+        # These mistakes need not wait for TensorFlow.
+        for name in configs:
+            find_config(name)
+        translate_hparams(hparams)
+        import_tensorflow_quietly()
+        from lisa_tf.config.experiment import configured
+
+        command(lambda *more: configured(configs, flags, hparams, [*gin_param, *more]), **rest)
+
+    return wrapper

@@ -1,0 +1,117 @@
+"""Flags that several commands share."""
+
+import glob
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lisa_tf.corpus import Columns
+from lisa_tf.errors import ConfigError, CorpusError, suggest
+
+_JSON_FLAGS = ("data_config", "model_configs", "task_configs", "layer_configs", "attention_configs")
+
+
+def combined(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Returns one decorator that applies several."""
+
+    def decorate(command: Any) -> Any:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def split_files(_context: click.Context, _option: Any, value: str | None) -> list[str] | None:
+    """Turns `A,B` into paths, expanding patterns, and refuses a missing file at once."""
+    if value is None:
+        return None
+    paths = []
+    for name in [value] if Path(value).exists() else filter(None, value.split(",")):
+        name = str(Path(name).expanduser())
+        found = [name] if Path(name).exists() else sorted(glob.glob(name))  # noqa: PTH207
+        if not found:
+            raise CorpusError("there is no such file", "Check the path.", name)
+        paths += found
+    return paths
+
+
+def absolute(paths: Sequence[str] | None) -> list[str] | None:
+    """Returns paths that mean the same from any folder, so that a run resumes from any."""
+    return None if paths is None else [str(Path(path).resolve()) for path in paths]
+
+
+def _parse_columns(_context: click.Context, _option: Any, value: str | None) -> Columns | None:
+    if value is None:
+        return None
+    known = [field.name for field in fields(Columns)]
+    columns: dict[str, Any] = {}
+    for setting in filter(None, value.split(",")):
+        name, _, number = (part.strip() for part in setting.partition("="))
+        is_absent = number.lower() == "none" and name not in (
+            "word",
+            "predicate",
+            "roles",
+            "trailing",
+        )
+        if name not in known or not (number.isdecimal() or is_absent):
+            cure = (
+                f"{suggest(name, set(known) - {name})}Write NAME=NUMBER, with {', '.join(known)}."
+            )
+            raise ConfigError(f"--columns has {setting!r}", cure)
+        columns[name] = None if is_absent else int(number)
+    return Columns(**columns)
+
+
+def _refuse_json(_context: click.Context, option: Any, value: str | None) -> None:
+    if value is not None:
+        cure = "Name a gin experiment instead; docs/from-the-original.md maps one to the other."
+        raise ConfigError(f"--{option.name} is for the original's JSON files", cure)
+
+
+def _enable_debug(_context: click.Context, _option: Any, value: bool) -> None:
+    if value:
+        os.environ.update(LISA_DEBUG="1", TF_CPP_MIN_LOG_LEVEL="0")
+
+
+columns_option = click.option(
+    "--columns",
+    metavar="NAME=N,...",
+    callback=_parse_columns,
+    help="The layout of .bio files, such as word=1,pos=none; by default that of the model's data.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
+supply_options = combined(
+    click.option(
+        "--predicates",
+        type=click.Choice(["predicted", "gold"]),
+        default="predicted",
+        show_default=True,
+        help="gold: take the predicates from the input file.",
+    ),
+    click.option(
+        "--parse",
+        type=click.Choice(["own", "given"]),
+        default="own",
+        show_default=True,
+        help="given: inject the heads and relations of the input file.",
+    ),
+)
+original_options = combined(
+    click.option(
+        "--debug",
+        is_flag=True,
+        is_eager=True,
+        expose_value=False,
+        callback=_enable_debug,
+        help="Show TensorFlow's logs, and tracebacks.",
+    ),
+    *(
+        click.option(f"--{name}", hidden=True, expose_value=False, callback=_refuse_json)
+        for name in _JSON_FLAGS
+    ),
+)

@@ -1,0 +1,36 @@
+"""The names that gin files may use.
+
+They are registered here and not decorated, so that Python callers never see gin's global state.
+"""
+
+import inspect
+from typing import Any
+
+import gin
+
+from lisa_tf import models
+from lisa_tf.corpus import Columns
+from lisa_tf.features.batching import Batching
+from lisa_tf.training import Experiment, Optimization, Selection, inputs
+from lisa_tf.training.optimizers import Adadelta, Adam
+from lisa_tf.training.schedules import InverseSqrt, Triangle
+
+_CONFIGURABLES: list[Any] = [
+    *(Experiment, Columns, Batching, Optimization, Selection),
+    *(Adam, Adadelta, InverseSqrt, Triangle),
+    *(inputs.words, inputs.spelling),
+    *(models.Lisa, models.Sizes, models.Wiring, models.Dropouts, models.LossWeights),
+    models.Decoding,
+]
+_FROM_TRAINING = ("self", "kwargs", "labels", "embedder", "sentences")
+
+
+def _register(target: Any) -> list[str]:
+    names = inspect.signature(target.__init__ if inspect.isclass(target) else target).parameters
+    # Without this list, gin would accept any misspelling for a layer that takes **kwargs.
+    allowed = [name for name in names if name not in _FROM_TRAINING]
+    gin.register(target.__name__, module="lisa_tf", allowlist=allowed)(target)
+    return allowed
+
+
+PARAMETERS = {target.__name__: _register(target) for target in _CONFIGURABLES}

@@ -1,0 +1,35 @@
+"""A backend that runs an export's graph in this process."""
+
+from pathlib import Path
+
+import numpy as np
+import tensorflow as tf
+import tensorflow_text  # noqa: F401  (Registers the operations that the graph uses.)
+
+from lisa_tf.export.saved_model import GRAPH_CHECKSUMS, SAVED
+from lisa_tf.features.batch import Batch
+from lisa_tf.files import verify_checksums
+from lisa_tf.labeler.backend import Abilities
+from lisa_tf.models.saving import read_manifest
+
+
+class ExportedBackend:
+    """Calls the `annotated` signature of one version of an export."""
+
+    def __init__(self, version: Path) -> None:
+        self.abilities = Abilities(**read_manifest(version / SAVED)["abilities"])
+        verify_checksums(version / SAVED)
+        verify_checksums(version, GRAPH_CHECKSUMS)
+        self._loaded = tf.saved_model.load(str(version))
+
+    def __call__(self, batch: Batch) -> dict[str, np.ndarray]:
+        outputs = self._loaded.signatures["annotated"](
+            words=tf.constant(batch.words, tf.string),
+            lengths=tf.constant(batch.lengths),
+            predicates=tf.constant(batch.predicates),
+            heads=tf.constant(batch.heads),
+            relations=tf.constant(batch.relations, tf.string),
+            use_predicates=tf.constant(batch.predicates[:, 0] >= 0),
+            use_parse=tf.constant(batch.heads[:, 0] >= 0),
+        )
+        return {name: values.numpy() for name, values in outputs.items()}

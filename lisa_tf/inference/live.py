@@ -1,0 +1,36 @@
+"""A backend that runs a Keras model in this process."""
+
+from collections.abc import Callable
+
+import numpy as np
+import tensorflow as tf
+
+from lisa_tf.features.batch import Batch
+from lisa_tf.inference.cache import FrozenCache
+from lisa_tf.models.base import Model
+
+
+def batch_spec(cache: FrozenCache | None = None) -> Batch:
+    """Returns the shapes and types of a batch for labelling."""
+    strings, numbers = tf.TensorSpec([None, None], tf.string), tf.TensorSpec([None, None], tf.int32)
+    lengths = tf.TensorSpec([None], tf.int32)
+    return Batch(strings, lengths, numbers, numbers, strings, cached=cache.specs if cache else ())
+
+
+class LiveBackend:
+    """Labels with the weights that `model` has at the time of each call.
+
+    Args:
+        cache: Holds the frozen inputs of every sentence that will be labelled.
+    """
+
+    def __init__(self, model: Model, cache: FrozenCache | None = None) -> None:
+        self.abilities = model.abilities
+        self._cache = cache
+        self._annotate: Callable[[Batch], dict[str, tf.Tensor]] = tf.function(
+            model.annotate, input_signature=[batch_spec(cache)], autograph=False
+        )
+
+    def __call__(self, batch: Batch) -> dict[str, np.ndarray]:
+        outputs = self._annotate(self._cache.fill(batch) if self._cache else batch)
+        return {name: values.numpy() for name, values in outputs.items()}

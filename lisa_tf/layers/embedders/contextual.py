@@ -1,0 +1,64 @@
+"""What pretrained, layered inputs share: a frozen part, and a learned mix of its layers."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import tensorflow as tf
+
+from lisa_tf.layers.base import Layer, Shape, register
+from lisa_tf.layers.embedders.base import Embedder
+
+
+@register
+class ScalarMix(Layer):
+    """ELMo's mix of `[batch, tokens, depth, width]`: gamma * sum(softmax(w)_k * layer_k)."""
+
+    def __init__(self, depth: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.depth = depth
+        self.logits = self.add_weight((depth,), "zeros", name="logits")
+        self.gamma = self.add_weight((), "ones", name="gamma")
+        self.built = True
+
+    def call(self, layers: tf.Tensor) -> tf.Tensor:
+        weights = tf.unstack(self.gamma * tf.nn.softmax(self.logits))
+        parts = tf.unstack(layers, self.depth, axis=2)
+        return tf.add_n([weight * part for weight, part in zip(weights, parts, strict=True)])
+
+    def compute_output_shape(self, input_shape: Shape) -> Shape:
+        return (*input_shape[:2], input_shape[3])
+
+
+class Contextual(Embedder):
+    """A frozen network and a learned `mix`. A subclass implements `layers_of`."""
+
+    mix: ScalarMix
+
+    @property
+    def depth(self) -> int:
+        """How many layers are mixed."""
+        return self.mix.depth
+
+    def layers_of(self, words: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
+        """Returns float `[batch, tokens, depth, width]`."""
+        raise NotImplementedError
+
+    def fingerprint(self) -> str:
+        """Returns a hash of all that `layers_of` depends on."""
+        config = {k: v for k, v in self.get_config().items() if k not in ("name", "handle")}
+        digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
+        mixing = {id(weight) for weight in self.mix.weights}
+        for weight in self.weights:
+            if id(weight) not in mixing:
+                digest.update(weight.numpy().tobytes())
+        return digest.hexdigest()
+
+    def frozen_parts(self) -> list[Any]:
+        return [self]
+
+    def embed(
+        self, words: tf.Tensor, lengths: tf.Tensor, cached: Sequence[tf.Tensor], training: bool
+    ) -> tf.Tensor:
+        return self.mix(cached[0] if cached else tf.stop_gradient(self.layers_of(words, lengths)))

@@ -1,0 +1,53 @@
+"""The interface of every syntax encoder."""
+
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from lisa_tf.features.labels import Labels
+from lisa_tf.layers.base import Layer
+from lisa_tf.layers.syntax.paths import Forest
+from lisa_tf.layers.vocabulary import Vocabulary
+
+
+class SyntaxEncoder(Layer):
+    """Gives each pair of a predicate and a word a vector. A subclass implements `encode`.
+
+    Args:
+        labels: The relations and tree positions of the training data.
+        units: The output's width.
+
+    Call arguments:
+        heads: int `[batch, tokens]`, counted from 1, with 0 for a root and -1 at padding.
+        relations: string `[batch, tokens]`. An unknown relation has a vector of zeros.
+        frames: int `[frames, 2]`: a sentence, and its predicate's position.
+
+    Returns:
+        float `[frames, tokens, units]`.
+    """
+
+    reads_relations = True
+
+    def __init__(self, labels: Labels, units: int = 100, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.labels = labels
+        self.units = units
+        self.relations = Vocabulary(labels.relations)
+        # No weight depends on the input's shape, so a subclass makes them in its constructor.
+        self.built = True
+
+    def encode(self, forest: Forest, relations: tf.Tensor, frames: tf.Tensor) -> tf.Tensor:
+        """Returns the vectors, given the relations' ids."""
+        raise NotImplementedError
+
+    def call(self, heads: tf.Tensor, relations: tf.Tensor, frames: tf.Tensor) -> tf.Tensor:
+        forest = Forest(tf.cast(heads, tf.int32))
+        vectors = self.encode(forest, self.relations.to_ids(relations), tf.cast(frames, tf.int32))
+        return tf.ensure_shape(vectors, [None, heads.shape[1], self.units])
+
+    def compute_output_spec(self, heads: Any, relations: Any, frames: Any) -> Any:
+        return keras.KerasTensor((frames.shape[0], heads.shape[1], self.units), self.compute_dtype)
+
+    def compute_mask(self, inputs: Any, previous_mask: Any) -> None:
+        return None

@@ -1,0 +1,89 @@
+"""From role scores to a loss, or to legal tags."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from lisa_tf.errors import ConfigError
+from lisa_tf.features.batch import Totals
+from lisa_tf.features.labels import Labels
+from lisa_tf.features.transitions import bio_transitions, transition_log_probabilities
+from lisa_tf.layers.base import Layer, Settings, register
+from lisa_tf.layers.crf import Crf, crf_loss
+from lisa_tf.layers.ops import cross_entropy
+from lisa_tf.layers.viterbi import Viterbi, viterbi
+from lisa_tf.layers.vocabulary import Vocabulary
+
+
+@register
+@dataclass(frozen=True)
+class Decoding(Settings):
+    """How roles are trained and decoded. Illegal BIO transitions are always forbidden.
+
+    Attributes:
+        crf: Learn the transitions, and train by the likelihood of whole sequences.
+        transition_weight: Multiplies the log-probabilities of the training data's transitions.
+        label_smoothing: For roles without a CRF, and for a tagger of POS alone.
+        per_frame: Average the loss over predicates, not over predicate-word pairs.
+    """
+
+    crf: bool = False
+    transition_weight: float = 0.0
+    label_smoothing: float = 0.0
+    per_frame: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.label_smoothing < 1:
+            cause = f"Decoding.label_smoothing is {self.label_smoothing}"
+            raise ConfigError(cause, "Use a number from 0 to below 1.")
+
+
+@register
+class RoleDecoder(Layer):
+    """Trains and decodes `[frames, tokens, tags]` logits.
+
+    Args:
+        weight: Multiplies the loss.
+    """
+
+    def __init__(
+        self, labels: Labels, decoding: Decoding, weight: float = 1.0, **kwargs: Any
+    ) -> None:
+        super().__init__(**kwargs)
+        self.labels = labels
+        self.decoding = decoding
+        self.weight = weight
+        self.vocabulary = Vocabulary(labels.tags)
+        transitions = decoding.transition_weight * transition_log_probabilities(labels)
+        chain = Crf if decoding.crf else Viterbi
+        self.chain = chain(*bio_transitions(labels.tags), transitions=transitions)
+        self.chain.build((len(labels.tags),))
+        self.built = True
+
+    def potentials(self) -> tuple[tf.Tensor, ...]:
+        """Returns the scores of transitions, first tags and last tags."""
+        return self.chain.potentials()
+
+    def loss(
+        self, logits: tf.Tensor, tags: tf.Tensor, mask: tf.Tensor, totals: Totals
+    ) -> tf.Tensor:
+        """Returns these frames' share of the loss, given string `[frames, tokens]` tags."""
+        ids = self.vocabulary.to_ids(tags)
+        if self.decoding.crf:
+            is_known = tf.reduce_all((ids >= 0) | ~mask, 1, keepdims=True)
+            losses = crf_loss(logits, ids, mask & is_known, *self.potentials())
+        else:
+            losses = cross_entropy(logits, ids, self.decoding.label_smoothing)
+        count = totals.frames if self.decoding.per_frame else totals.pairs
+        return self.weight * tf.reduce_sum(losses) / count
+
+    def decode(self, logits: tf.Tensor, predicates: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+        """Returns tag ids. A predicate's own word gets a tag that such words had in training."""
+        is_barred = ~np.isin(self.labels.tags, self.labels.predicate_tags or self.labels.tags)
+        own = tf.stack([tf.range(tf.shape(predicates)[0]), predicates], 1)
+        logits = tf.cast(logits, tf.float32)
+        own_logits = tf.where(is_barred, -np.inf, tf.gather_nd(logits, own))
+        logits = tf.tensor_scatter_nd_update(logits, own, own_logits)
+        return viterbi(logits, mask, *self.potentials())

@@ -1,0 +1,41 @@
+"""The parsing task, as LISA and the biaffine parser share it."""
+
+import tensorflow as tf
+
+from lisa_tf.features.batch import Batch
+from lisa_tf.layers.ops import cross_entropy
+from lisa_tf.layers.parse import best_trees, to_positions
+from lisa_tf.layers.vocabulary import Vocabulary
+from lisa_tf.models.base import Reading
+
+
+def read_arcs(
+    logits: tf.Tensor, batch: Batch, reading: Reading, weight: float, training: bool
+) -> None:
+    """Sets `reading.heads` from `[batch, dependent, head]` logits, unless the batch has heads."""
+    if training:
+        losses = cross_entropy(logits, to_positions(batch.heads))
+        reading.losses["arcs"] = weight * tf.reduce_sum(losses) / batch.totals.parsed
+    # A sentence with a parse of its own counts as empty, so that no tree is searched for it.
+    is_given = batch.heads[:, 0] >= 0
+    own = best_trees(logits, tf.where(is_given, 0, batch.lengths))
+    reading.heads = tf.where(is_given[:, None], batch.heads, own)
+
+
+def read_relations(
+    logits: tf.Tensor,
+    vocabulary: Vocabulary,
+    batch: Batch,
+    reading: Reading,
+    weight: float,
+    training: bool,
+) -> tf.Tensor:
+    """Sets `reading.relations`, and returns their probabilities: one-hot where supplied."""
+    given = vocabulary.to_ids(batch.relations)
+    if training:
+        losses = cross_entropy(logits, given)
+        reading.losses["relations"] = weight * tf.reduce_sum(losses) / batch.totals.parsed
+    own = vocabulary.to_strings(tf.argmax(logits, -1, tf.int32))
+    reading.relations = tf.where(batch.relations != "", batch.relations, own)
+    one_hot = tf.one_hot(given, len(vocabulary), dtype=logits.dtype)
+    return tf.where(given[..., None] >= 0, one_hot, tf.nn.softmax(logits))

@@ -1,0 +1,134 @@
+"""The saved format, which runs and exports both contain. Loading it runs no pickle and no gin.
+
+model.json            The format's version, the model's config, and what it can do.
+weights.safetensors   Each variable, named by the attributes that lead to it.
+assets/               Files that a layer needs.
+checksums.json        The SHA-256 of each of those.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+import safetensors.numpy
+
+from lisa_tf.corpus.bio import Columns
+from lisa_tf.errors import ModelError
+from lisa_tf.files import StrPath, read_json, verify_checksums, write_checksums
+from lisa_tf.models.base import Model
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+_WEIGHTS = "weights.safetensors"
+_ASSETS = "assets"
+
+
+def save_model(model: Model, directory: StrPath, columns: Columns | None = None) -> None:
+    """Writes a model into a new folder, with the layout of the files that it was trained on."""
+    directory = Path(directory)
+    directory.mkdir(parents=True, exist_ok=True)
+    manifest = {
+        "format": FORMAT_VERSION,
+        "abilities": asdict(model.abilities),
+        "columns": asdict(columns or Columns()),
+        "model": keras.saving.serialize_keras_object(model),
+    }
+    (directory / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+    save_variables(named_variables(model), directory / _WEIGHTS)
+    for name, layer in _layers_with_assets(model):
+        (directory / _ASSETS / name).mkdir(parents=True)
+        layer.save_assets(directory / _ASSETS / name)
+    write_checksums(directory)
+
+
+def load_model(directory: StrPath) -> Model:
+    """Rebuilds the trainable model that `save_model` wrote."""
+    directory = Path(directory)
+    config = read_manifest(directory)["model"]
+    verify_checksums(directory)
+    _check_classes(config, directory / MANIFEST)
+    model = keras.saving.deserialize_keras_object(config)
+    for name, layer in _layers_with_assets(model):
+        layer.load_assets(directory / _ASSETS / name)
+    load_variables(named_variables(model), directory / _WEIGHTS)
+    return model
+
+
+def read_manifest(directory: Path) -> dict[str, Any]:
+    """Returns a saved model's `model.json`, if this release can read it."""
+    manifest = read_json(directory / MANIFEST)
+    if manifest.get("format") != FORMAT_VERSION:
+        raise ModelError(
+            f"the model has format {manifest.get('format')}, and this release reads {FORMAT_VERSION}",
+            "Upgrade lisa_tf.",
+            directory / MANIFEST,
+        )
+    return manifest
+
+
+def save_variables(variables: Mapping[str, Any], path: Path) -> None:
+    """Writes variables by name."""
+    arrays = {name: np.asarray(variable.numpy()) for name, variable in variables.items()}
+    path.write_bytes(safetensors.numpy.save(arrays))
+
+
+def load_variables(variables: Mapping[str, Any], path: Path) -> None:
+    """Assigns variables by name. The file must hold exactly these."""
+    arrays = safetensors.numpy.load_file(path)
+    cure = "The weights belong to another model. Copy the model again, whole."
+    if odd := sorted(arrays.keys() ^ variables.keys()):
+        raise ModelError(f"{odd[0]} is in only one of the config and the weights", cure, path)
+    for name, variable in variables.items():
+        if arrays[name].shape != tuple(variable.shape):
+            cause = f"{name} has shape {arrays[name].shape}, not {tuple(variable.shape)}"
+            raise ModelError(cause, cure, path)
+        variable.assign(arrays[name])
+
+
+def named_variables(model: keras.Layer) -> dict[str, keras.Variable]:
+    """Returns all variables, dropout's random state included."""
+    return {name: part for name, part in named_parts(model) if isinstance(part, keras.Variable)}
+
+
+def named_parts(model: keras.Layer) -> Iterator[tuple[str, Any]]:
+    """Yields each layer and variable once, named like `blocks.0.widen.kernel`."""
+    seen = set()
+    pending: list[tuple[str, Any]] = [("", model)]
+    while pending:
+        name, part = pending.pop()
+        if isinstance(part, keras.Layer | keras.random.SeedGenerator | keras.Variable):
+            if id(part) in seen:
+                continue
+            seen.add(id(part))
+            yield name, part
+        children = [(f"{name}.{key}".lstrip("."), child) for key, child in _children(part)]
+        pending += sorted(children, key=lambda pair: pair[0], reverse=True)
+
+
+def _children(part: Any) -> list[tuple[Any, Any]]:
+    if isinstance(part, keras.Layer | keras.random.SeedGenerator):
+        return [(key, child) for key, child in vars(part).items() if not key.startswith("_")]
+    if isinstance(part, dict):
+        return list(part.items())
+    return list(enumerate(part)) if isinstance(part, list | tuple) else []
+
+
+def _layers_with_assets(model: Model) -> list[tuple[str, Any]]:
+    return [pair for pair in named_parts(model) if getattr(pair[1], "has_assets", False)]
+
+
+def _check_classes(config: Any, path: Path) -> None:
+    """Refuses any class that is not registered already, which Keras would go and import."""
+    if isinstance(config, dict):
+        name = config.get("registered_name") or config.get("class_name")
+        is_policy = name == "DTypePolicy" and config.get("module") == "keras"
+        if "class_name" in config and not (is_policy or name in keras.saving.get_custom_objects()):
+            cure = "Import the module that registers it before loading, or upgrade lisa_tf."
+            raise ModelError(f"the model needs the unknown class {name}", cure, path)
+        config = list(config.values())
+    for item in config if isinstance(config, list) else ():
+        _check_classes(item, path)

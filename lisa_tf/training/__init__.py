@@ -1,0 +1,6 @@
+"""Trains any model with one loop. It takes ordinary arguments; `lisa_tf.config` supplies them."""
+
+from lisa_tf.training.experiment import Experiment, Optimization, Selection
+from lisa_tf.training.loop import train
+
+__all__ = ["Experiment", "Optimization", "Selection", "train"]

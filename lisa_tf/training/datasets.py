@@ -1,0 +1,47 @@
+"""Feeds each replica its share of every batch, through `tf.data`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import tensorflow as tf
+
+from lisa_tf.corpus import Sentence
+from lisa_tf.features.batch import Batch, Totals, make_training_batch
+from lisa_tf.inference.cache import FrozenCache
+from lisa_tf.inference.live import batch_spec
+
+Update = Sequence[Sequence[Sentence]]
+
+
+def distribute(
+    updates: Iterable[Update], strategy: tf.distribute.Strategy, cache: FrozenCache | None = None
+) -> Any:
+    """Returns an iterator over the batches of `updates`, each split between the replicas."""
+    spec = batch_spec(cache)
+    totals = Totals(*[tf.TensorSpec([])] * len(Totals._fields))
+    spec = spec._replace(pos=spec.words, tags=spec.words, totals=totals)
+
+    def make_dataset(context: tf.distribute.InputContext) -> tf.data.Dataset:
+        replicas = context.num_replicas_in_sync
+        local = replicas // context.num_input_pipelines
+        first = local * context.input_pipeline_id
+
+        def generate() -> Iterator[Batch]:
+            for update in updates:
+                totals = Totals.count([sentence for batch in update for sentence in batch])
+                for sentences in update:
+                    for replica in range(first, first + local):
+                        share = _make_share(sentences[replica::replicas], totals)
+                        yield cache.fill(share) if cache else share
+
+        return tf.data.Dataset.from_generator(generate, output_signature=spec).prefetch(2 * local)
+
+    return iter(strategy.distribute_datasets_from_function(make_dataset))
+
+
+def _make_share(sentences: Sequence[Sentence], totals: Totals) -> Batch:
+    if sentences:
+        return make_training_batch(sentences, totals)
+    # A replica with nothing to do must still take part. Padding alone gives it no loss.
+    batch = make_training_batch([Sentence(("",))], totals)
+    return batch._replace(lengths=0 * batch.lengths)

@@ -1,0 +1,166 @@
+"""Everything that decides a run's result. Devices and folders are no part of it."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
+
+from lisa_tf.corpus import Columns, Sentence, read_corpus
+from lisa_tf.corpus.sentence import MAX_TOKENS
+from lisa_tf.errors import ConfigError, CorpusError, suggest
+from lisa_tf.features.batching import Batching
+from lisa_tf.features.folds import deal_into_folds
+from lisa_tf.features.labels import Labels
+from lisa_tf.features.transitions import with_transition_file
+from lisa_tf.layers.embedders.base import Concatenation, Embedder
+from lisa_tf.layers.syntax.base import SyntaxEncoder
+from lisa_tf.models.base import Model
+from lisa_tf.training.optimizers import Adadelta, Adam
+
+logger = logging.getLogger(__name__)
+
+METRICS = (
+    *(
+        f"{g}.{m}"
+        for g in ("srl_strict", "srl", "predicates")
+        for m in ("f1", "precision", "recall")
+    ),
+    *("srl.perfect", "pos.accuracy", "parse.uas", "parse.las"),
+)
+
+
+@dataclass(frozen=True)
+class Optimization:
+    """How weights are updated.
+
+    Attributes:
+        schedule: From the step and the run's steps to a factor for the learning rates; by
+            default 1.
+        pretrained_learning_rate: The rate of a fine-tuned transformer.
+        clip_norm: The limit on the norm of the whole gradient; 0 for none.
+        average_decay: Of the average of the weights that is evaluated and saved; 0 for none. It
+            is lowered early in a run, so that the average spans at most the last tenth or so.
+        max_steps: Ends the run sooner than `epochs` would.
+    """
+
+    optimizer: Adam | Adadelta = field(default_factory=Adam)
+    schedule: Callable[[int, int], float] | None = None
+    learning_rate: float = 0.001
+    pretrained_learning_rate: float = 2e-4
+    clip_norm: float = 5.0
+    average_decay: float = 0.0
+    epochs: int = 100
+    max_steps: int | None = None
+
+    def __post_init__(self) -> None:
+        _check(self, ["learning_rate", "pretrained_learning_rate", "clip_norm"], Real, 0)
+        _check(self, ["average_decay"], Real, 0, 1)
+        _check(self, ["epochs", "max_steps"], int, 1)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """How the dev files choose the model.
+
+    Attributes:
+        metric: A score, named as in `lisa evaluate --json`.
+        every_steps: How often to evaluate; by default after each epoch.
+        patience: Stop after this many evaluations without a new best; by default never.
+        keep: How many of the best models to keep.
+        gold_predicates: Evaluate with given predicates, even if the model can find them.
+    """
+
+    metric: str = "srl_strict.f1"
+    every_steps: int | None = None
+    patience: int | None = None
+    keep: int = 1
+    gold_predicates: bool = False
+
+    def __post_init__(self) -> None:
+        _check(self, ["every_steps", "patience", "keep"], int, 1)
+        if self.metric not in METRICS:
+            cure = f"{suggest(str(self.metric), METRICS)}The scores are {', '.join(METRICS)}."
+            raise ConfigError(f"there is no score {self.metric!r} to select by", cure)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A model, its data and how it is trained.
+
+    Attributes:
+        model: Makes the model from labels, an embedder and, if there is one, `syntax`.
+        inputs: Each makes an embedder from the training sentences. Several are concatenated.
+        syntax: Makes a syntax encoder from labels.
+        dev_files: Without any, the last model is kept.
+        transition_stats: The original's `transition_probs.tsv`, in place of our own counts.
+        max_length: Longer training sentences are left out.
+        folds: Deals the training sentences into this many folds; see `held_out`.
+        held_out: The fold, from 0, that is not trained on. Labels still come from all folds.
+    """
+
+    model: Callable[..., Model]
+    inputs: Sequence[Callable[[Sequence[Sentence]], Embedder]]
+    syntax: Callable[[Labels], SyntaxEncoder] | None = None
+    train_files: Sequence[str] = ()
+    dev_files: Sequence[str] = ()
+    columns: Columns = field(default_factory=Columns)
+    transition_stats: str | None = None
+    max_length: int = MAX_TOKENS
+    folds: int = 5
+    held_out: int | None = None
+    batching: Batching = field(default_factory=Batching)
+    optimization: Optimization = field(default_factory=Optimization)
+    selection: Selection = field(default_factory=Selection)
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        _check(self, ["seed"], int, 0, 2**31)
+        _check(self, ["max_length"], int, 1, MAX_TOKENS + 1)
+        _check(self, ["folds"], int, 2)
+        _check(self, ["held_out"], int, 0, self.folds)
+        for name in ("inputs", "train_files", "dev_files"):
+            if not isinstance(getattr(self, name), list | tuple):
+                raise ConfigError(f"Experiment.{name} is not a list", "Put it in [brackets].")
+
+    def read_training_files(self) -> list[Sentence]:
+        """Returns the sentences of all folds."""
+        if not self.train_files:
+            raise ConfigError("there is nothing to train on", "Pass --train_files FILE.")
+        return read_corpus(self.train_files, self.columns)
+
+    def training_part(self, corpus: Sequence[Sentence]) -> list[Sentence]:
+        """Returns the sentences of `corpus` that are trained on."""
+        folds = deal_into_folds(len(corpus), self.folds)
+        part = [s for s, fold in zip(corpus, folds, strict=True) if fold != self.held_out]
+        kept = [sentence for sentence in part if len(sentence) <= self.max_length]
+        if not kept:
+            cause = f"no sentence of up to {self.max_length} words is left to train on"
+            raise CorpusError(cause, "Put a blank line between sentences.", self.train_files[0])
+        if len(kept) < len(part):
+            message = "Left out %d training sentence(s) of over %d words."
+            logger.warning(message, len(part) - len(kept), self.max_length)
+        return kept
+
+    def make_model(self, corpus: Sequence[Sentence], part: Sequence[Sentence]) -> Model:
+        """Returns a new model with the labels of `corpus` and the words of its training `part`."""
+        labels = Labels.count(corpus)
+        if self.transition_stats:
+            labels = with_transition_file(labels, self.transition_stats)
+        embedders = [make(part) for make in self.inputs]
+        if not embedders:
+            raise ConfigError("the model has no input", "Add one, such as inputs/glove.")
+        embedder = embedders[0] if len(embedders) == 1 else Concatenation(embedders)
+        syntax = {"syntax": self.syntax(labels)} if self.syntax else {}
+        return self.model(labels, embedder, **syntax)
+
+
+def _check(owner: Any, names: list[str], kind: type, least: int, limit: int | None = None) -> None:
+    for name in names:
+        value = getattr(owner, name)
+        if value is None and getattr(type(owner), name) is None:
+            continue
+        if not (isinstance(value, kind) and least <= value < (limit or float("inf"))):
+            number = "whole number" if kind is int else "number"
+            cure = f"Use a {number} from {least} {f'to below {limit}' if limit else 'up'}."
+            raise ConfigError(f"{type(owner).__name__}.{name} is {value!r}", cure)

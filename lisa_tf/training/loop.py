@@ -1,0 +1,206 @@
+"""The Python loop around the compiled step: it reports, evaluates, saves and resumes."""
+
+import hashlib
+import logging
+import math
+import signal
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+import keras
+import tensorflow as tf
+
+from lisa_tf.corpus import Sentence, read_corpus
+from lisa_tf.errors import ConfigError
+from lisa_tf.export.saved_model import export_model, newest_version
+from lisa_tf.features.batching import UpdatePlan
+from lisa_tf.files import StrPath
+from lisa_tf.inference.cache import FrozenCache
+from lisa_tf.models.saving import load_model, load_variables
+from lisa_tf.progress import progress_bar
+from lisa_tf.training.datasets import distribute
+from lisa_tf.training.experiment import Experiment
+from lisa_tf.training.run_directory import STATE, Progress, RunDirectory
+from lisa_tf.training.selector import Selector, check_training_data
+from lisa_tf.training.trainer import Trainer
+
+logger = logging.getLogger(__name__)
+
+_CHECKPOINT_SECONDS = 300
+_SUMMARY_STEPS = 20
+
+
+def train(
+    experiment: Experiment,
+    save_dir: StrPath,
+    config: str = "",
+    strategy: tf.distribute.Strategy | None = None,
+    cache_dir: StrPath | None = None,
+) -> Path:
+    """Trains or resumes a run, and returns the path of its best model's export.
+
+    Args:
+        config: Describes `experiment`. A folder that was started with another text is refused.
+        strategy: The devices; by default one.
+        cache_dir: Where to keep the output of frozen inputs.
+
+    Raises:
+        KeyboardInterrupt: On Ctrl-C or SIGTERM, once a checkpoint is saved.
+    """
+    directory = RunDirectory(save_dir)
+    directory.check_free_for(config)
+    corpus = experiment.read_training_files()
+    dev = read_corpus(experiment.dev_files, experiment.columns)
+    fingerprint = _fingerprint(corpus, dev)
+    with directory.claim(config):
+        progress = directory.progress() or Progress(fingerprint)
+        if progress.data != fingerprint:
+            cure = "Restore the training and dev files, or choose another --save_dir."
+            raise ConfigError("the run here was started on other sentences", cure, directory.path)
+        if not progress.finished:
+            strategy = strategy or tf.distribute.get_strategy()
+            _Run(experiment, corpus, dev, directory, progress, strategy, cache_dir).finish()
+        return newest_version(directory.export) or export_model(
+            load_model(directory.best_model()), directory.export, experiment.columns
+        )
+
+
+class _Run:
+    def __init__(
+        self,
+        experiment: Experiment,
+        corpus: Sequence[Sentence],
+        dev: Sequence[Sentence],
+        directory: RunDirectory,
+        progress: Progress,
+        strategy: tf.distribute.Strategy,
+        cache_dir: StrPath | None,
+    ) -> None:
+        self.experiment = experiment
+        self.directory = directory
+        self.progress = progress
+        self.strategy = strategy
+        sentences = experiment.training_part(corpus)
+        checkpoint = directory.newest_checkpoint()
+        keras.utils.set_random_seed(experiment.seed)
+        with strategy.scope():
+            model = (
+                load_model(checkpoint) if checkpoint else experiment.make_model(corpus, sentences)
+            )
+        check_training_data(model.abilities, sentences)
+        self.model = model
+        self.trainer = Trainer(model, experiment.optimization, strategy)
+        if checkpoint:
+            load_variables(self.trainer.state, checkpoint / STATE)
+            logger.info("Resuming from step %d.", progress.step)
+        self.cache = None
+        if cache_dir and model.frozen_parts():
+            self.cache = FrozenCache(model.frozen_parts(), [*sentences, *dev], cache_dir)
+        elif cache_dir:
+            logger.warning("--cache_dir has no effect: the model has no frozen contextual input.")
+        self.selector = Selector(model, dev, experiment.selection, self.cache)
+        self.plan = UpdatePlan(sentences, experiment.batching, experiment.seed)
+        settings = experiment.optimization
+        self.total = settings.epochs * self.plan.steps_per_epoch
+        self.total = min(self.total, settings.max_steps or self.total)
+        logger.info(
+            "Training %s weights on %s sentences for up to %s steps (%s an epoch), on %d %s(s).",
+            f"{sum(math.prod(weight.shape) for weight in model.trainable_weights):,}",
+            *(f"{n:,}" for n in (len(sentences), self.total, self.plan.steps_per_epoch)),
+            strategy.num_replicas_in_sync,
+            "GPU" if tf.config.list_logical_devices("GPU") else "CPU device",
+        )
+
+    def finish(self) -> None:
+        progress = self.progress
+        every = self.experiment.selection.every_steps or self.plan.steps_per_epoch
+        saved_at = time.monotonic()
+        writer = tf.summary.create_file_writer(str(self.directory.logs))
+        with writer.as_default(), _deferred_interrupts() as interrupted:
+            for _ in self._steps():
+                progress.finished = progress.step == self.total
+                is_due = progress.finished or progress.step % every == 0
+                if is_due:
+                    self._evaluate()
+                is_overdue = time.monotonic() - saved_at > _CHECKPOINT_SECONDS
+                if is_due or is_overdue or interrupted.is_set():
+                    columns, state = self.experiment.columns, self.trainer.state
+                    self.directory.save_checkpoint(self.model, columns, state, progress)
+                    writer.flush()
+                    saved_at = time.monotonic()
+                if interrupted.is_set():
+                    logger.info("Saved step %d. The same command resumes.", progress.step)
+                    raise KeyboardInterrupt
+                if progress.finished:
+                    break
+        writer.close()
+
+    def _steps(self) -> Iterator[None]:
+        """Makes the remaining updates, yielding after each."""
+        first, schedule = self.progress.step, self.experiment.optimization.schedule
+        updates, fed = (islice(self.plan.updates(first), self.total - first) for _ in range(2))
+        batches = distribute(fed, self.strategy, self.cache)
+        loss = words = seconds = 0.0
+        with progress_bar("train", self.total, "step", first) as bar:
+            for step, update in enumerate(updates, first + 1):
+                start = time.monotonic()
+                factor = schedule(step, self.total) if schedule else 1.0
+                measures = self.trainer.step(batches, len(update), step, factor)
+                if not math.isfinite(measures["loss"] + measures["gradient_norm"]):
+                    cure = "Lower the learning rate, in a new --save_dir."
+                    raise ConfigError(f"the loss is no longer finite at step {step}", cure)
+                # The bar shows recent averages, and leaves out the first step's tracing time.
+                loss += (measures["loss"] - loss) / min(step - first, 50)
+                keep = 0.98 if step > first + 2 else 0
+                words = keep * words + sum(len(s) for batch in update for s in batch)
+                seconds = keep * seconds + time.monotonic() - start
+                bar.set_postfix_str(f"loss {loss:.3f}, {words / seconds:,.0f} words/s", False)
+                bar.update()
+                if step % _SUMMARY_STEPS == 1:
+                    rate = factor * self.experiment.optimization.learning_rate
+                    for name, value in {**measures, "learning_rate": rate}.items():
+                        tf.summary.scalar(f"train/{name}", value, step)
+                self.progress.step = step
+                yield
+
+    def _evaluate(self) -> None:
+        with self.trainer.averaged_weights():
+            if self.selector.judge(self.progress):
+                self.directory.save_best(self.model, self.experiment.columns, self.progress.step)
+
+
+@contextmanager
+def _deferred_interrupts() -> Iterator[threading.Event]:
+    """Turns the first SIGINT or SIGTERM into an event. A second one acts at once."""
+    event = threading.Event()
+    is_main = threading.current_thread() is threading.main_thread()
+    previous = {s: signal.getsignal(s) for s in (signal.SIGINT, signal.SIGTERM) if is_main}
+
+    def restore() -> None:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+    def defer(*_: object) -> None:
+        event.set()
+        restore()
+
+    for number in previous:
+        signal.signal(number, defer)
+    try:
+        yield event
+    finally:
+        restore()
+
+
+def _fingerprint(*corpora: Sequence[Sentence]) -> str:
+    digest = hashlib.sha256()
+    for corpus in corpora:
+        for s in corpus:
+            frames = [(frame.predicate, frame.tags) for frame in s.frames or ()]
+            digest.update(ascii((s.words, s.pos, s.heads, s.relations, frames)).encode())
+        digest.update(b"\n")
+    return digest.hexdigest()

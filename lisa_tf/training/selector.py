@@ -1,0 +1,92 @@
+"""Scores a model on the dev files as it trains, and ranks it against its earlier selves."""
+
+import logging
+from collections.abc import Sequence
+
+import tensorflow as tf
+
+from lisa_tf.corpus import Sentence
+from lisa_tf.errors import CorpusError
+from lisa_tf.inference.cache import FrozenCache
+from lisa_tf.inference.live import LiveBackend
+from lisa_tf.labeler import Abilities, Labeler
+from lisa_tf.labeler.evaluation import evaluate
+from lisa_tf.models.base import Model
+from lisa_tf.training.experiment import Selection
+from lisa_tf.training.run_directory import Progress
+
+logger = logging.getLogger(__name__)
+
+_HEADLINES = ("srl_strict.f1", "predicates.f1", "pos.accuracy", "parse.uas", "parse.las")
+
+
+class Selector:
+    """Evaluates `model` the way `lisa evaluate` does, supplying only what it needs."""
+
+    def __init__(
+        self, model: Model, dev: Sequence[Sentence], selection: Selection, cache: FrozenCache | None
+    ) -> None:
+        self._labeler = Labeler(LiveBackend(model, cache))
+        self._dev = dev
+        self._selection = selection
+        abilities = model.abilities
+        if abilities.needs_parse:
+            _check_all_parsed(dev)
+        # A score that cannot be measured is refused now, not after the first epoch.
+        sample = [next((s for s in dev if s.heads and s.pos), dev[0])] if dev else []
+        if dev and selection.metric not in self._score(sample):
+            cause = f"{selection.metric} cannot be measured for this model on this file"
+            raise CorpusError(cause, "Choose another score with --best_eval_key.", dev[0].path)
+
+    def judge(self, progress: Progress) -> bool:
+        """Updates `progress`, and returns whether the model is now among the best."""
+        if not self._dev:
+            progress.best = [{"step": progress.step}]
+            return True
+        scores = self._score(self._dev)
+        for name, value in scores.items():
+            tf.summary.scalar(f"dev/{name}", value, progress.step)
+        entry = {"step": progress.step, "score": scores[self._selection.metric], "scores": scores}
+        is_best = not progress.best or entry["score"] > progress.best[0]["score"]
+        # Of equal scores the later wins: early in a run, all may be zero.
+        ranking = sorted([entry, *progress.best], key=lambda other: -other["score"])
+        progress.best = ranking[: self._selection.keep]
+        progress.stale = 0 if is_best else progress.stale + 1
+        shown = dict.fromkeys(n for n in (self._selection.metric, *_HEADLINES) if n in scores)
+        report = ", ".join(f"{name} {scores[name]:.2f}" for name in shown)
+        logger.info("Step %d, dev: %s%s", progress.step, report, " (best)" if is_best else "")
+        if progress.stale == self._selection.patience:
+            logger.info("Stopping: %d evaluations brought no new best.", progress.stale)
+            progress.finished = True
+        return entry in progress.best
+
+    def _score(self, sentences: Sequence[Sentence]) -> dict[str, float]:
+        abilities = self._labeler.abilities
+        scores = evaluate(
+            self._labeler,
+            sentences,
+            keep_predicates=abilities.needs_predicates or self._selection.gold_predicates,
+            keep_parse=abilities.needs_parse,
+        )
+        groups = scores.as_dict().items()
+        return {f"{group}.{name}": v for group, values in groups for name, v in values.items()}
+
+
+def check_training_data(abilities: Abilities, sentences: Sequence[Sentence]) -> None:
+    """Refuses sentences that lack what the model is to learn, or to read."""
+    path = sentences[0].path
+    if abilities.labels_roles and not any(sentence.frames for sentence in sentences):
+        cure = "Check the file against docs/data.md, or train a parser on it."
+        raise CorpusError("no sentence has a predicate to learn roles from", cure, path)
+    if abilities.parses and not any(sentence.heads for sentence in sentences):
+        cure = "Fill in the heads, or train a model without syntax, such as ewt-sa-small."
+        raise CorpusError("no sentence has a parse to learn from", cure, path)
+    if abilities.needs_parse:
+        _check_all_parsed(sentences)
+
+
+def _check_all_parsed(sentences: Sequence[Sentence]) -> None:
+    for sentence in sentences:
+        if sentence.heads is None:
+            cure = "Fill in its heads: `lisa predict --format bio` with a parser does."
+            raise sentence.refusal("has no parse, which this model reads", cure)

@@ -1,0 +1,105 @@
+"""The compiled training step, and the state that it keeps besides the model's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import tensorflow as tf
+
+from lisa_tf.features.batch import Batch
+from lisa_tf.models.base import Model
+from lisa_tf.models.saving import named_variables
+from lisa_tf.training.experiment import Optimization
+
+
+class Trainer:
+    """Updates a model that was made in the scope of `strategy`.
+
+    Attributes:
+        state: The optimizer's slots and the weights' averages, by name.
+    """
+
+    def __init__(
+        self, model: Model, optimization: Optimization, strategy: tf.distribute.Strategy
+    ) -> None:
+        self._model = model
+        self._optimization = optimization
+        self._strategy = strategy
+        trainable = {id(weight) for weight in model.trainable_weights}
+        pretrained = {id(weight) for weight in model.pretrained_weights()}
+        variables = {name: v for name, v in named_variables(model).items() if id(v) in trainable}
+        self._weights = {name: variable.value for name, variable in variables.items()}
+        self._pretrained = {name for name, v in variables.items() if id(v) in pretrained}
+        self.state: dict[str, tf.Variable] = {}
+        with strategy.scope():
+            for name, weight in self._weights.items():
+                for slot in ("first", "second"):
+                    self.state[f"{name}/{slot}"] = tf.Variable(tf.zeros_like(weight), False)
+                if optimization.average_decay:
+                    self.state[f"{name}/average"] = tf.Variable(tf.identity(weight), False)
+        self._differentiate = tf.function(self._distributed(self._gradients), autograph=False)
+        self._add = tf.function(self._distributed(_add), autograph=False)
+        self._apply = tf.function(self._distributed(self._update), autograph=False)
+        self._next = tf.function(lambda it: self._differentiate(next(it)), autograph=False)
+
+    def step(self, batches: Any, count: int, step: int, factor: float) -> dict[str, float]:
+        """Makes update `step` from the next `count` batches, and returns its losses.
+
+        Args:
+            factor: Multiplies the learning rates.
+        """
+        total = self._next(batches)
+        for _ in range(count - 1):
+            total = self._add(total, self._next(batches))
+        measures = self._apply(total, tf.constant(float(step)), tf.constant(factor, tf.float32))
+        first = self._strategy.experimental_local_results(measures)[0]
+        return {name: float(value) for name, value in first.items()}
+
+    @contextmanager
+    def averaged_weights(self) -> Iterator[None]:
+        """Gives the model its averaged weights for a while."""
+        weights = self._weights if self._optimization.average_decay else {}
+        originals = {name: weight.numpy() for name, weight in weights.items()}
+        try:
+            for name, weight in weights.items():
+                weight.assign(self.state[f"{name}/average"])
+            yield
+        finally:
+            for name, weight in weights.items():
+                weight.assign(originals[name])
+
+    def _distributed(self, function: Any) -> Any:
+        function = tf.autograph.experimental.do_not_convert(function)
+        return lambda *args: self._strategy.run(function, args)
+
+    def _gradients(self, batch: Batch) -> tuple[dict[str, tf.Tensor], dict[str, tf.Tensor]]:
+        with tf.GradientTape() as tape:
+            losses = self._model.compute_losses(batch)
+            loss = tf.add_n(list(losses.values()))
+        gradients = tape.gradient(loss, self._weights)
+        dense = {name: tf.convert_to_tensor(g) for name, g in gradients.items() if g is not None}
+        return dense, {"loss": loss, **losses}
+
+    def _update(self, total: Any, step: tf.Tensor, factor: tf.Tensor) -> dict[str, tf.Tensor]:
+        settings = self._optimization
+        # Summing comes before clipping, and then every replica makes the same update to its copy.
+        gradients, losses = tf.distribute.get_replica_context().all_reduce("SUM", total)
+        norm = tf.linalg.global_norm(list(gradients.values()))
+        scale = tf.minimum(1.0, settings.clip_norm / norm) if settings.clip_norm else 1.0
+        decay = tf.minimum(float(settings.average_decay), step / (step + 9))
+        for name, gradient in gradients.items():
+            weight = self._weights[name]
+            is_pretrained = name in self._pretrained
+            rate = settings.pretrained_learning_rate if is_pretrained else settings.learning_rate
+            slots = self.state[f"{name}/first"], self.state[f"{name}/second"]
+            settings.optimizer.update(weight, slots, gradient * scale, rate * factor, step)
+            if settings.average_decay:
+                average = self.state[f"{name}/average"]
+                tf.raw_ops.ResourceApplyGradientDescent(
+                    var=average.handle, alpha=1 - decay, delta=average - weight
+                )
+        return {**losses, "gradient_norm": norm}
+
+
+def _add(left: Any, right: Any) -> Any:
+    return tf.nest.map_structure(tf.add, left, right)
