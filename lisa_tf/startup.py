@@ -1,15 +1,18 @@
-"""Imports TensorFlow without its start-up chatter."""
+"""Starts TensorFlow: without its chatter, and tuned for batches of many shapes."""
 
 import importlib
 import os
 import sys
 from pathlib import Path
 
+INTRA_OP_THREADS = "TF_NUM_INTRAOP_THREADS"
 _STDERR = 2
 
 
 def import_tensorflow_quietly() -> None:
     """Imports TensorFlow. Set TF_CPP_MIN_LOG_LEVEL=0 beforehand to see all that it says."""
+    # oneDNN compiles a kernel for each shape, and batches have more shapes than it keeps by default.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")
     if "tensorflow" in sys.modules or os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
         return
     # The first lines come from C++ before its logging is set up, so no log level hides them.
@@ -25,3 +28,15 @@ def import_tensorflow_quietly() -> None:
         os.close(original)
     tensorflow.get_logger().setLevel("ERROR")
     importlib.import_module("absl.logging").set_verbosity("error")
+
+
+def share_cores_between_two_batches() -> None:
+    """Sets TensorFlow's threads for a process that runs two batches at a time.
+
+    It must come before TensorFlow's first operation. TF_NUM_INTRAOP_THREADS overrides it.
+    """
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    # TensorFlow's threads for operations are one pool, which both batches share. Only with two
+    # cores does it pay to do without the pool, and let each batch keep a core to itself.
+    if cores == 2:
+        os.environ.setdefault(INTRA_OP_THREADS, "1")

@@ -1,8 +1,8 @@
 """The flags that describe an experiment, for every command that trains."""
 
 import functools
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ import click
 from lisa_tf.cli.options import absolute, combined, original_options, split_files
 from lisa_tf.config.hparams import translate_hparams
 from lisa_tf.config.shipped import find_config
-from lisa_tf.startup import import_tensorflow_quietly
+from lisa_tf.startup import import_tensorflow_quietly, share_cores_between_two_batches
 
 Configure = Callable[..., AbstractContextManager[tuple[Any, str]]]
 """Takes more lines of gin, and opens the experiment with its resolved configuration."""
@@ -87,6 +87,13 @@ def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
         import_tensorflow_quietly()
         from lisa_tf.config.experiment import configured
 
-        command(lambda *more: configured(configs, flags, hparams, [*gin_param, *more]), **rest)
+        @contextmanager
+        def configure(*more: str) -> Iterator[tuple[Any, str]]:
+            with configured(configs, flags, hparams, [*gin_param, *more]) as (experiment, config):
+                if experiment.batching.accumulate > 1:
+                    share_cores_between_two_batches()
+                yield experiment, config
+
+        command(configure, **rest)
 
     return wrapper

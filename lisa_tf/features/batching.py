@@ -19,7 +19,7 @@ class Batching:
         sentences: The limit on sentences.
         frames: The limit on predicates, for models whose cost is per predicate.
         min_batches: Shrinks the batches of a small corpus until an epoch has about this many.
-        accumulate: How many batches make one update.
+        accumulate: How many batches make one update. A CPU works on two of them at a time.
     """
 
     tokens: int | None = 5000

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 
@@ -18,6 +19,7 @@ from lisa_tf.labeler.results import Result, to_result
 logger = logging.getLogger(__name__)
 
 _WINDOW = 2048  # How many sentences are read ahead and sorted by length.
+_BATCHES_AT_ONCE = 2  # One keeps the cores busy while the other decodes, or waits for Python.
 _UNSEEN_SHARE = 0.2
 
 
@@ -85,10 +87,14 @@ class Labeler:
                 self._check_supplies(sentence)
                 pending.append(index)
         self._check_relations([sentences[index] for index in pending])
-        for group in self._batching.group(sentences, pending):
+
+        def answer(group: list[int]) -> None:
             outputs = self.backend(make_batch([sentences[index] for index in group]))
             for row, index in enumerate(group):
                 answers[index] = _read_answer(sentences[index], outputs, row)
+
+        with ThreadPoolExecutor(_BATCHES_AT_ONCE) as pool:
+            list(pool.map(answer, reversed(list(self._batching.group(sentences, pending)))))
         return answers
 
     def _check_supplies(self, sentence: Sentence) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 import tensorflow as tf
 
 from lisa_tf.layers.base import Layer, Shape, register
-from lisa_tf.layers.basic import Dropout, Linear
+from lisa_tf.layers.basic import Linear
+from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.ops import very_negative
 from lisa_tf.layers.parse import to_attention
 

@@ -7,54 +7,8 @@ import keras
 import tensorflow as tf
 
 from lisa_tf.layers.base import Layer, Shape, register
+from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.ops import leaky_relu, project, zero_padding
-
-
-@register
-class Dropout(Layer):
-    """Dropout that differs between replicas and draws one random byte per unit.
-
-    Keras's draws the same mask on every replica, and takes three times as long.
-
-    Args:
-        rate: The share of units to drop; rounded to 256ths.
-        shared_axes: Axes along which the mask is the same.
-        rescale: Scale up in training. Otherwise units pass unscaled, in and after training.
-    """
-
-    def __init__(
-        self, rate: float, shared_axes: Sequence[int] = (), rescale: bool = True, **kwargs: Any
-    ) -> None:
-        super().__init__(**kwargs)
-        if not 0 <= rate < 1:
-            raise ValueError(f"a dropout rate must be from 0 to below 1, not {rate}")
-        self.rate = rate
-        self.shared_axes = shared_axes
-        self.rescale = rescale
-        self.seeds = keras.random.SeedGenerator() if rate else None
-        self.built = True
-
-    def call(self, inputs: tf.Tensor, training: bool = False) -> tf.Tensor:
-        if not training or self.seeds is None:
-            return inputs
-        shared = [axis % inputs.shape.rank for axis in self.shared_axes]
-        shape = [1 if axis in shared else n for axis, n in enumerate(tf.unstack(tf.shape(inputs)))]
-        size = tf.reduce_prod(shape)
-        context = tf.distribute.get_replica_context()
-        replica = tf.cast(context.replica_id_in_sync_group if context else 0, tf.int64)
-        seed = tf.cast(self.seeds.next(), tf.int64) + tf.stack([replica * 2**32, 0])
-        bits = tf.random.stateless_uniform(
-            [size // 4 + 1], seed, None, None, tf.uint32, alg="philox"
-        )
-        random_bytes = tf.reshape(tf.reshape(tf.bitcast(bits, tf.uint8), [-1])[:size], shape)
-        threshold = min(round(self.rate * 256), 255)
-        keep = tf.cast(random_bytes >= threshold, inputs.dtype)
-        outputs = inputs * (keep * (256 / (256 - threshold)) if self.rescale else keep)
-        outputs.set_shape(inputs.shape)
-        return outputs
-
-    def compute_output_shape(self, input_shape: Shape) -> Shape:
-        return input_shape
 
 
 @register
@@ -88,11 +42,11 @@ class Linear(Layer):
         self.bias = self.add_weight((self.units,), "zeros", name="bias") if self.use_bias else None
 
     def call(self, inputs: tf.Tensor, mask: tf.Tensor | None = None) -> tf.Tensor:
-        if self.window > 1:
-            margins = [[0, 0], [(self.window - 1) // 2, self.window // 2], [0, 0]]
-            padded, length = tf.pad(zero_padding(inputs, mask), margins), tf.shape(inputs)[1]
-            inputs = tf.concat([padded[:, i : i + length] for i in range(self.window)], -1)
-        return project(inputs, self.kernel, self.bias)
+        if self.window == 1:
+            return project(inputs, self.kernel, self.bias)
+        filters = tf.reshape(self.kernel, [self.window, -1, self.units])
+        outputs = tf.nn.conv1d(zero_padding(inputs, mask), filters, 1, "SAME")
+        return outputs if self.bias is None else tf.nn.bias_add(outputs, self.bias)
 
     def compute_output_shape(self, input_shape: Shape) -> Shape:
         return (*input_shape[:-1], self.units)
@@ -146,8 +100,20 @@ class LayerNorm(Layer):
 
 
 def _standardize(rows: tf.Tensor, epsilon: float) -> tf.Tensor:
-    centred = rows - tf.reduce_mean(rows, 1, keepdims=True)
-    return centred * tf.math.rsqrt(tf.reduce_mean(tf.square(centred), 1, keepdims=True) + epsilon)
+    def mean(values: tf.Tensor) -> tf.Tensor:
+        return tf.reduce_mean(values, 1, keepdims=True)
+
+    @tf.custom_gradient  # It takes half the passes over memory of the derived one.
+    def standardize(rows: tf.Tensor) -> Any:
+        centred = rows - mean(rows)
+        scale = tf.math.rsqrt(mean(tf.square(centred)) + epsilon)
+        outputs = centred * scale
+        return (
+            outputs,
+            lambda above: (above - mean(above) - outputs * mean(above * outputs)) * scale,
+        )
+
+    return standardize(rows)
 
 
 @register

@@ -5,7 +5,8 @@ from typing import Any
 import tensorflow as tf
 
 from lisa_tf.layers.base import Layer, Shape, register
-from lisa_tf.layers.basic import Dropout, Mlp
+from lisa_tf.layers.basic import Mlp
+from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.ops import append_one, project, very_negative
 from lisa_tf.layers.parse import to_attention
 

@@ -6,7 +6,8 @@ import tensorflow as tf
 
 from lisa_tf.layers.attention import SelfAttention
 from lisa_tf.layers.base import Layer, Shape, register
-from lisa_tf.layers.basic import Dropout, LayerNorm, Linear, Mlp
+from lisa_tf.layers.basic import LayerNorm, Linear, Mlp
+from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.ops import leaky_relu
 
 

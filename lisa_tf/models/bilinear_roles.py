@@ -5,8 +5,9 @@ from typing import Any
 import tensorflow as tf
 
 from lisa_tf.layers.base import Layer, Shape
-from lisa_tf.layers.basic import Dropout, Embedding, Linear, Mlp
+from lisa_tf.layers.basic import Embedding, Linear, Mlp
 from lisa_tf.layers.biaffine import Bilinear
+from lisa_tf.layers.dropout import Dropout
 
 
 class BilinearRoles(Layer):

@@ -10,8 +10,9 @@ from lisa_tf.features.labels import Labels
 from lisa_tf.labeler.backend import Abilities
 from lisa_tf.layers.attention import SelfAttention
 from lisa_tf.layers.base import Layer, register
-from lisa_tf.layers.basic import Dropout, Embedding, LayerNorm, Linear, Mlp
+from lisa_tf.layers.basic import Embedding, LayerNorm, Linear, Mlp
 from lisa_tf.layers.biaffine import ArcScorer, RelationScorer
+from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.encoder import EncoderBlock, InputConvolutions
 from lisa_tf.layers.ops import position_signal

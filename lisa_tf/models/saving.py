@@ -90,7 +90,7 @@ def load_variables(variables: Mapping[str, Any], path: Path) -> None:
 
 
 def named_variables(model: keras.Layer) -> dict[str, keras.Variable]:
-    """Returns all variables, dropout's random state included."""
+    """Returns all weights by name."""
     return {name: part for name, part in named_parts(model) if isinstance(part, keras.Variable)}
 
 
@@ -100,7 +100,7 @@ def named_parts(model: keras.Layer) -> Iterator[tuple[str, Any]]:
     pending: list[tuple[str, Any]] = [("", model)]
     while pending:
         name, part = pending.pop()
-        if isinstance(part, keras.Layer | keras.random.SeedGenerator | keras.Variable):
+        if isinstance(part, keras.Layer | keras.Variable):
             if id(part) in seen:
                 continue
             seen.add(id(part))
@@ -110,7 +110,7 @@ def named_parts(model: keras.Layer) -> Iterator[tuple[str, Any]]:
 
 
 def _children(part: Any) -> list[tuple[Any, Any]]:
-    if isinstance(part, keras.Layer | keras.random.SeedGenerator):
+    if isinstance(part, keras.Layer):
         return [(key, child) for key, child in vars(part).items() if not key.startswith("_")]
     if isinstance(part, dict):
         return list(part.items())

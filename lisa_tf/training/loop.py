@@ -93,7 +93,7 @@ class _Run:
             )
         check_training_data(model.abilities, sentences)
         self.model = model
-        self.trainer = Trainer(model, experiment.optimization, strategy)
+        self.trainer = Trainer(model, experiment.optimization, strategy, experiment.seed)
         if checkpoint:
             load_variables(self.trainer.state, checkpoint / STATE)
             logger.info("Resuming from step %d.", progress.step)

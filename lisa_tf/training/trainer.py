@@ -1,12 +1,14 @@
 """The compiled training step, and the state that it keeps besides the model's."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
 import tensorflow as tf
 
 from lisa_tf.features.batch import Batch
+from lisa_tf.layers.dropout import dropout_seed
 from lisa_tf.models.base import Model
 from lisa_tf.models.saving import named_variables
 from lisa_tf.training.experiment import Optimization
@@ -20,8 +22,16 @@ class Trainer:
     """
 
     def __init__(
-        self, model: Model, optimization: Optimization, strategy: tf.distribute.Strategy
+        self,
+        model: Model,
+        optimization: Optimization,
+        strategy: tf.distribute.Strategy,
+        seed: int = 0,
     ) -> None:
+        self._seed = seed
+        # One batch leaves a CPU's cores idle between its small operations; a second fills them.
+        self._at_once = 1 if tf.config.list_logical_devices("GPU") else 2
+        self._pool = ThreadPoolExecutor(self._at_once)
         self._model = model
         self._optimization = optimization
         self._strategy = strategy
@@ -37,10 +47,10 @@ class Trainer:
                     self.state[f"{name}/{slot}"] = tf.Variable(tf.zeros_like(weight), False)
                 if optimization.average_decay:
                     self.state[f"{name}/average"] = tf.Variable(tf.identity(weight), False)
-        self._differentiate = tf.function(self._distributed(self._gradients), autograph=False)
-        self._add = tf.function(self._distributed(_add), autograph=False)
-        self._apply = tf.function(self._distributed(self._update), autograph=False)
-        self._next = tf.function(lambda it: self._differentiate(next(it)), autograph=False)
+        self._differentiate = self._compile(self._gradients)
+        self._add = self._compile(_add)
+        self._apply = self._compile(self._update)
+        self._traced: Any = None
 
     def step(self, batches: Any, count: int, step: int, factor: float) -> dict[str, float]:
         """Makes update `step` from the next `count` batches, and returns its losses.
@@ -48,9 +58,15 @@ class Trainer:
         Args:
             factor: Multiplies the learning rates.
         """
-        total = self._next(batches)
-        for _ in range(count - 1):
-            total = self._add(total, self._next(batches))
+        if self._traced is None:
+            specs = batches.element_spec, tf.TensorSpec([2], tf.int64)
+            self._traced = self._differentiate.get_concrete_function(*specs)
+        seeds = [tf.constant([self._seed << 32 | step, n << 20], tf.int64) for n in range(count)]
+        total = None
+        for start in range(0, count, self._at_once):
+            group = seeds[start : start + self._at_once]
+            for part in self._pool.map(self._traced, [next(batches) for _ in group], group):
+                total = part if total is None else self._add(total, part)
         measures = self._apply(total, tf.constant(float(step)), tf.constant(factor, tf.float32))
         first = self._strategy.experimental_local_results(measures)[0]
         return {name: float(value) for name, value in first.items()}
@@ -68,12 +84,14 @@ class Trainer:
             for name, weight in weights.items():
                 weight.assign(originals[name])
 
-    def _distributed(self, function: Any) -> Any:
+    def _compile(self, function: Any) -> Any:
         function = tf.autograph.experimental.do_not_convert(function)
-        return lambda *args: self._strategy.run(function, args)
+        return tf.function(lambda *args: self._strategy.run(function, args), autograph=False)
 
-    def _gradients(self, batch: Batch) -> tuple[dict[str, tf.Tensor], dict[str, tf.Tensor]]:
-        with tf.GradientTape() as tape:
+    def _gradients(
+        self, batch: Batch, seed: tf.Tensor
+    ) -> tuple[dict[str, tf.Tensor], dict[str, tf.Tensor]]:
+        with tf.GradientTape() as tape, dropout_seed(seed):
             losses = self._model.compute_losses(batch)
             loss = tf.add_n(list(losses.values()))
         gradients = tape.gradient(loss, self._weights)

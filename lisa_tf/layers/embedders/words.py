@@ -9,7 +9,8 @@ import tensorflow as tf
 
 from lisa_tf.features.word_vectors import WordVectors
 from lisa_tf.layers.base import register
-from lisa_tf.layers.basic import Dropout, Embedding
+from lisa_tf.layers.basic import Embedding
+from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.ops import zero_padding
 from lisa_tf.layers.vocabulary import Vocabulary
