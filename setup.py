@@ -25,6 +25,8 @@ setup(
         "click>=8.2",
         "filelock>=3.12",
         "gin-config>=0.5,<0.6",
+        "h5py>=3.11",
+        "huggingface-hub>=0.30",
         "keras>=3.15,<4",
         "numpy>=2",
         "safetensors>=0.4",

@@ -18,7 +18,7 @@ from lisa_tf.training.schedules import InverseSqrt, Triangle
 _CONFIGURABLES: list[Any] = [
     *(Experiment, Columns, Batching, Optimization, Selection),
     *(Adam, Adadelta, InverseSqrt, Triangle),
-    *(inputs.words, inputs.spelling),
+    *(inputs.words, inputs.spelling, inputs.elmo, inputs.transformer),
     *(models.Lisa, models.Sizes, models.Wiring, models.Dropouts, models.LossWeights),
     models.Decoding,
 ]

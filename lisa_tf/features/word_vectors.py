@@ -1,12 +1,15 @@
 """Reads word vectors from GloVe, word2vec and fastText text files."""
 
+import zipfile
+import zlib
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from lisa_tf.errors import CorpusError
-from lisa_tf.files import StrPath, read_lines
+from lisa_tf.files import StrPath, decode_lines, read_lines
 
 MAX_WORDS = 5_000_000
 
@@ -20,9 +23,38 @@ class WordVectors(NamedTuple):
     vectors: np.ndarray
 
 
-def read_word_vectors(path: StrPath) -> WordVectors:
-    """Reads a text file of vectors, with or without word2vec's first line of two counts."""
-    return _parse(read_lines(path), path)
+def read_word_vectors(path: StrPath, width: int | None = None) -> WordVectors:
+    """Reads a text file of vectors, with or without word2vec's first line of two counts.
+
+    Args:
+        path: The file, a `.gz` of it, a `.zip`, or a file within one: `glove.zip/glove.50d.txt`.
+        width: Chooses among several files in a `.zip`, by names that end like `.50d.txt`.
+    """
+    path = Path(path)
+    archive = next((p for p in (path, *path.parents) if p.suffix == ".zip" and p.is_file()), None)
+    if archive is None:
+        return _parse(read_lines(path), path)
+    try:
+        with zipfile.ZipFile(archive) as files:
+            name = _choose(files, archive, path.relative_to(archive).as_posix(), width)
+            with files.open(name) as stream:
+                return _parse(decode_lines(stream, archive / name), archive / name)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise CorpusError(
+            f"the archive is damaged ({error})", "Download it again.", archive
+        ) from error
+
+
+def _choose(files: zipfile.ZipFile, archive: Path, wanted: str, width: int | None) -> str:
+    names = [n for n in files.namelist() if not n.endswith("/") and not n.startswith("__MACOSX")]
+    if wanted != ".":
+        chosen = [name for name in names if name == wanted]
+    else:
+        chosen = names if len(names) == 1 else [name for name in names if f".{width}d." in name]
+    if len(chosen) != 1:
+        cause = f"the archive holds {', '.join(names[:8]) or 'nothing'}"
+        raise CorpusError(cause, f"Name the file to read, as in {archive}/NAME.", archive)
+    return chosen[0]
 
 
 def _parse(lines: Iterator[tuple[int, str]], path: StrPath) -> WordVectors:

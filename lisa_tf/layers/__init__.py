@@ -4,30 +4,49 @@ from lisa_tf.features.transitions import bio_transitions
 from lisa_tf.layers.attention import SelfAttention
 from lisa_tf.layers.biaffine import ArcScorer, Bilinear, RelationScorer
 from lisa_tf.layers.crf import Crf, CrfLoss
+from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Concatenation, Embedder
+from lisa_tf.layers.embedders.contextual import ScalarMix
+from lisa_tf.layers.embedders.elmo import Elmo
+from lisa_tf.layers.embedders.elmo_characters import ElmoOptions
+from lisa_tf.layers.embedders.hub_elmo import HubElmo
 from lisa_tf.layers.embedders.spelling import Spelling
+from lisa_tf.layers.embedders.transformer import Architecture, Transformer
 from lisa_tf.layers.embedders.words import WordEmbedder
 from lisa_tf.layers.encoder import EncoderBlock, InputConvolutions
 from lisa_tf.layers.parse import ParseLoss, best_trees
+from lisa_tf.layers.pieces.byte_pairs import BytePairs
+from lisa_tf.layers.pieces.wordpiece import WordPiece
+from lisa_tf.layers.transformer_block import TransformerBlock
 from lisa_tf.layers.viterbi import Viterbi
 from lisa_tf.layers.vocabulary import Vocabulary
 
 __all__ = [
     "ArcScorer",
+    "Architecture",
     "Bilinear",
+    "BytePairs",
     "Concatenation",
     "Crf",
     "CrfLoss",
+    "Dropout",
+    "Elmo",
+    "ElmoOptions",
     "Embedder",
     "EncoderBlock",
+    "HubElmo",
     "InputConvolutions",
     "ParseLoss",
     "RelationScorer",
+    "ScalarMix",
     "SelfAttention",
     "Spelling",
+    "Transformer",
+    "TransformerBlock",
     "Viterbi",
     "Vocabulary",
     "WordEmbedder",
+    "WordPiece",
     "best_trees",
     "bio_transitions",
 ]

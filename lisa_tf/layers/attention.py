@@ -83,30 +83,36 @@ class SelfAttention(Layer):
         states_mask: tf.Tensor | None = None,
         training: bool = False,
     ) -> Any:
-        weights, logits = self.attend(states, parse, states_mask if mask is None else mask)
-        own_values = self._split_heads(self.to_values(states))
+        own_values = self.to_values(states)
         if values is not None:
-            heads, supplied = (
-                tf.unstack(own_values, axis=1),
-                tf.split(values, len(self.value_heads), -1),
-            )
+            heads = tf.split(own_values, self.num_heads, -1)
+            supplied = tf.split(values, len(self.value_heads), -1)
             for head, replacement in zip(self.value_heads, supplied, strict=True):
                 heads[head] = replacement
-            own_values = tf.stack(heads, axis=1)
-        mixed = tf.matmul(self.drop(weights, training=training), own_values)
-        batch, tokens = tf.shape(states)[0], tf.shape(states)[1]
-        mixed = tf.reshape(
-            tf.transpose(mixed, [0, 2, 1, 3]), [batch, tokens, self.num_heads * self.head_size]
-        )
-        outputs = self.to_output(mixed)
-        return (outputs, logits[:, self.parse_heads[0]]) if self.return_parse else outputs
+            own_values = tf.concat(heads, -1)
+        mask = states_mask if mask is None else mask
+        weights, logits = self.attend(self.to_queries(states), self.to_keys(states), parse, mask)
+        outputs = self.to_output(self.mix(weights, own_values, training))
+        if not self.return_parse:
+            return outputs
+        return outputs, tf.gather(logits, self.parse_heads[0], axis=1)
+
+    def mix(self, weights: tf.Tensor, values: tf.Tensor, training: bool = False) -> tf.Tensor:
+        """Applies the weights to `[batch, tokens, heads * head_size]`."""
+        mixed = tf.matmul(self.drop(weights, training=training), self._split_heads(values))
+        shape = [tf.shape(values)[0], tf.shape(values)[1], self.num_heads * self.head_size]
+        return tf.reshape(tf.transpose(mixed, [0, 2, 1, 3]), shape)
 
     def attend(
-        self, states: tf.Tensor, parse: tf.Tensor | None = None, mask: tf.Tensor | None = None
+        self,
+        queries: tf.Tensor,
+        keys: tf.Tensor,
+        parse: tf.Tensor | None = None,
+        mask: tf.Tensor | None = None,
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """Returns the weights after injection and the logits before, `[batch, heads, from, to]`."""
-        queries = self._split_heads(self.to_queries(states) * self.head_size**-0.5)
-        logits = tf.matmul(queries, self._split_heads(self.to_keys(states)), transpose_b=True)
+        queries = self._split_heads(queries * self.head_size**-0.5)
+        logits = tf.matmul(queries, self._split_heads(keys), transpose_b=True)
         if mask is not None:
             penalty = tf.where(tf.cast(mask, tf.bool), 0.0, very_negative(logits.dtype))
             logits += penalty[:, None, None, :]

@@ -1,0 +1,82 @@
+"""ELMo's encoder of single words, from their bytes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import tensorflow as tf
+
+from lisa_tf.layers.base import Layer, Settings, register
+from lisa_tf.layers.basic import Embedding, Linear
+
+SENTENCE_START, SENTENCE_END, _WORD_START, _WORD_END, _FILLER = range(256, 261)
+
+
+@register
+@dataclass(frozen=True)
+class ElmoOptions(Settings):
+    """The sizes in an `options.json`; by default those of the published English model.
+
+    Attributes:
+        filters: The width and the number of each group of character convolutions.
+        characters: A word's length in bytes, with its two markers.
+        cell: The width of an LSTM's memory.
+        projection: The width of its output, and half that of ELMo's.
+    """
+
+    character_width: int = 16
+    filters: Sequence[Sequence[int]] = (
+        *((1, 32), (2, 32), (3, 64), (4, 128)),
+        *((5, 256), (6, 512), (7, 1024)),
+    )
+    characters: int = 50
+    activation: str = "relu"
+    highways: int = 2
+    cell: int = 4096
+    projection: int = 512
+    layers: int = 2
+    cell_clip: float | None = 3
+    projection_clip: float | None = 3
+    skip_connections: bool = True
+
+
+class CharacterEncoder(Layer):
+    """Convolutions over characters, highway layers and a projection."""
+
+    def __init__(self, options: ElmoOptions, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.options = options
+        width = sum(count for _, count in options.filters)
+        self.embedding = Embedding(_FILLER + 1, options.character_width)
+        self.convolutions = [Linear(count, window) for window, count in options.filters]
+        self.gates = [Linear(width) for _ in range(options.highways)]
+        self.transforms = [Linear(width) for _ in range(options.highways)]
+        self.projection = Linear(options.projection)
+        for layer in self.convolutions:
+            layer.build((options.character_width,))
+        for layer in (*self.gates, *self.transforms, self.projection):
+            layer.build((width,))
+        self.built = True
+
+    def encode(self, words: tf.Tensor) -> tf.Tensor:
+        """Returns `[words + 2, projection]`: a sentence's start, its end, and string `[words]`."""
+        room = self.options.characters - 2
+        codes = tf.io.decode_raw(words, tf.uint8, fixed_length=room)
+        markers = tf.pad([[SENTENCE_START], [SENTENCE_END]], [[0, 0], [0, room - 1]])
+        codes = tf.pad(tf.concat([markers, tf.cast(codes, tf.int32)], 0), [[0, 0], [1, 1]])
+        ends = tf.concat([[1, 1], tf.minimum(tf.strings.length(words), room)], 0)[:, None] + 1
+        places = tf.range(room + 2)
+        codes = tf.where(places < ends, codes, tf.where(places == ends, _WORD_END, _FILLER))
+        characters = self.embedding(tf.where(places == 0, _WORD_START, codes))
+
+        features = []
+        for layer in self.convolutions:
+            filters = tf.reshape(layer.kernel, [layer.window, -1, layer.units])
+            features.append(
+                tf.reduce_max(tf.nn.conv1d(characters, filters, 1, "VALID"), 1) + layer.bias
+            )
+        activation = tf.nn.relu if self.options.activation == "relu" else tf.tanh
+        states = activation(tf.concat(features, -1))
+        for gate, transform in zip(self.gates, self.transforms, strict=True):
+            states += tf.sigmoid(gate(states)) * (tf.nn.relu(transform(states)) - states)
+        return self.projection(states)

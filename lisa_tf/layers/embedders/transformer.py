@@ -1,0 +1,126 @@
+"""A pretrained transformer of the BERT or RoBERTa family."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from lisa_tf.layers.attention import SelfAttention
+from lisa_tf.layers.base import Settings, register
+from lisa_tf.layers.basic import Embedding, LayerNorm
+from lisa_tf.layers.dropout import Dropout
+from lisa_tf.layers.embedders.contextual import Contextual, ScalarMix
+from lisa_tf.layers.pieces.base import Splitter
+from lisa_tf.layers.pieces.windows import Windows
+from lisa_tf.layers.transformer_block import TransformerBlock
+
+
+@register
+@dataclass(frozen=True)
+class Architecture(Settings):
+    """A transformer's sizes. `positions` is the longest sequence of pieces that it reads."""
+
+    pieces: int
+    positions: int
+    width: int
+    layers: int
+    heads: int
+    hidden: int
+    activation: str = "gelu"
+    epsilon: float = 1e-12
+
+
+@register
+class Transformer(Contextual):
+    """Gives each word the state of its first piece. `lisa_tf.pretrained` loads one.
+
+    Args:
+        architecture: Its sizes.
+        splitter: Turns words into pieces.
+        fine_tune: Train it, and use its last layer. Otherwise it is frozen, and the output is a
+            learned mix of its embeddings and all of its layers.
+        tune_pieces: When fine-tuning, train the pieces' embeddings too.
+        dropout: The rate within it, when fine-tuning.
+        parse_heads: The (layer, head) pairs that `layers_of` injects a parse into.
+    """
+
+    def __init__(
+        self,
+        architecture: Architecture,
+        splitter: Splitter,
+        fine_tune: bool = False,
+        tune_pieces: bool = False,
+        dropout: float = 0.1,
+        parse_heads: Sequence[tuple[int, int]] = (),
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self.architecture = sizes = architecture
+        self.splitter = splitter
+        self.fine_tune = fine_tune
+        self.tune_pieces = tune_pieces
+        self.dropout = dropout
+        self.parse_heads = parse_heads
+        self.pieces = Embedding(
+            sizes.pieces, sizes.width, 0.02, trainable=fine_tune and tune_pieces
+        )
+        self.positions = Embedding(sizes.positions, sizes.width, 0.02)
+        self.norm = LayerNorm(sizes.epsilon)
+        self.drop = Dropout(dropout)
+        self.blocks = [self._make_block(layer) for layer in range(sizes.layers)]
+        for layer in (self.norm, *self.blocks):
+            layer.build((None, None, sizes.width))
+        for layer in (self.positions, self.norm, *self.blocks):
+            layer.trainable = fine_tune
+        if not fine_tune:
+            self.mix = ScalarMix(sizes.layers + 1)
+
+    @property
+    def width(self) -> int:
+        return self.architecture.width
+
+    def frozen_parts(self) -> list[Any]:
+        return [] if self.fine_tune else [self]
+
+    def pretrained_weights(self) -> list[keras.Variable]:
+        return self.trainable_weights if self.fine_tune else []
+
+    def layers_of(
+        self, words: tf.Tensor, lengths: tf.Tensor, heads: tf.Tensor | None = None
+    ) -> tf.Tensor:
+        """Returns `[batch, tokens, layers + 1, width]`, with `heads` injected if given."""
+        return tf.stack(self._encode(words, lengths, heads, training=False), 2)
+
+    def embed(
+        self, words: tf.Tensor, lengths: tf.Tensor, cached: Sequence[tf.Tensor], training: bool
+    ) -> tf.Tensor:
+        if self.fine_tune:
+            return self._encode(words, lengths, None, training)[-1]
+        return super().embed(words, lengths, cached, training)
+
+    def _encode(
+        self, words: tf.Tensor, lengths: tf.Tensor, heads: tf.Tensor | None, training: bool
+    ) -> list[tf.Tensor]:
+        windows = Windows(self.splitter, words, lengths, self.architecture.positions)
+        parse = None if heads is None else windows.piece_heads(heads)
+        positions = self.positions(tf.range(tf.shape(windows.ids)[1]))
+        layers = [self.drop(self.norm(self.pieces(windows.ids) + positions), training=training)]
+        for block in self.blocks:
+            injected = parse if block.attention.parse_heads else None
+            layers.append(block(layers[-1], parse=injected, mask=windows.mask, training=training))
+        return [tf.gather_nd(states, windows.firsts) for states in layers]
+
+    def _make_block(self, layer: int) -> TransformerBlock:
+        sizes = self.architecture
+        attention = SelfAttention(
+            sizes.heads,
+            sizes.width // sizes.heads,
+            parse_heads=[head for number, head in self.parse_heads if number == layer],
+            dropout=self.dropout,
+            use_bias=True,
+        )
+        return TransformerBlock(
+            attention, sizes.hidden, sizes.activation, sizes.epsilon, self.dropout
+        )

@@ -1,0 +1,1 @@
+"""Splits words into the pieces that a pretrained transformer reads, in the graph."""

@@ -1,0 +1,125 @@
+"""Reads a BERT or a RoBERTa in Hugging Face's format."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import safetensors.numpy
+
+from lisa_tf.errors import ModelError
+from lisa_tf.files import StrPath, read_json
+from lisa_tf.layers.basic import LayerNorm
+from lisa_tf.layers.embedders.transformer import Architecture, Transformer
+from lisa_tf.layers.transformer_block import ACTIVATIONS
+from lisa_tf.pretrained.download import download
+from lisa_tf.pretrained.splitters import read_splitter
+from lisa_tf.pretrained.weights import Weights
+
+_LOCAL_COPY = (
+    "Check the name, or pass a folder with its config.json, tokenizer.json and model.safetensors: "
+    "--transformer DIR."
+)
+_SUPPORTED = (
+    "Choose a model whose model_type is bert or roberta, such as google-bert/bert-base-cased."
+)
+
+
+def load_transformer(source: StrPath, **options: Any) -> Transformer:
+    """Returns a model by its Hugging Face name or its folder; `options` go to `Transformer`."""
+
+    def find(name: str) -> Path:
+        if Path(source).is_dir():
+            return Path(source) / name
+        if not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", str(source)):
+            raise ModelError("there is no such folder", _LOCAL_COPY, source)
+        return download(str(source), name, _LOCAL_COPY)
+
+    config = read_json(find("config.json"))
+    architecture = _read_architecture(config, find("config.json"))
+    splitter = read_splitter(find("tokenizer.json"))
+    if len(splitter.pieces) > architecture.pieces:
+        cause = (
+            f"the tokenizer has {len(splitter.pieces)} pieces, and the model {architecture.pieces}"
+        )
+        raise ModelError(cause, "Use the tokenizer that came with the model.", source)
+    weights = _read_weights(find("model.safetensors"))
+    transformer = Transformer(architecture, splitter, **options)
+    _assign(transformer, weights, config)
+    return transformer
+
+
+def _read_architecture(config: dict[str, Any], path: Path) -> Architecture:
+    for name, default, supported in (
+        ("model_type", None, ("bert", "roberta")),
+        ("position_embedding_type", "absolute", ("absolute",)),
+        ("hidden_act", "gelu", ACTIVATIONS),
+        ("is_decoder", False, (False,)),
+    ):
+        if (value := config.get(name, default)) not in supported:
+            raise ModelError(f"the {name} {value!r} is not supported", _SUPPORTED, path)
+    try:
+        # RoBERTa numbers its positions from just above its padding id.
+        unused = config.get("pad_token_id", 1) + 1 if config["model_type"] == "roberta" else 0
+        architecture = Architecture(
+            pieces=int(config["vocab_size"]),
+            positions=int(config["max_position_embeddings"]) - unused,
+            width=int(config["hidden_size"]),
+            layers=int(config["num_hidden_layers"]),
+            heads=int(config["num_attention_heads"]),
+            hidden=int(config["intermediate_size"]),
+            activation=config.get("hidden_act", "gelu"),
+            epsilon=float(config.get("layer_norm_eps", 1e-12)),
+        )
+    except (KeyError, TypeError, ValueError) as error:
+        raise ModelError(f"a size is missing or wrong ({error})", _LOCAL_COPY, path) from error
+    if architecture.heads < 1 or architecture.width % architecture.heads:
+        raise ModelError("num_attention_heads does not divide hidden_size", _LOCAL_COPY, path)
+    return architecture
+
+
+def _read_weights(path: Path) -> Weights:
+    if not path.is_file():
+        cure = (
+            "Save the model with safetensors: a pytorch_model.bin is a pickle, and is never read."
+        )
+        raise ModelError("the file is missing", cure, path)
+    try:
+        arrays = safetensors.numpy.load_file(path)
+    except safetensors.SafetensorError as error:
+        cause = f"the file is cut off or is not safetensors ({error})"
+        raise ModelError(cause, "Download it again.", path) from error
+    renamed = {}
+    for name, array in arrays.items():
+        name = re.sub(r"^(bert|roberta)\.", "", name)
+        renamed[name.replace(".gamma", ".weight").replace(".beta", ".bias")] = array
+    return Weights(renamed, path, "config.json")
+
+
+def _assign(transformer: Transformer, weights: Weights, config: dict[str, Any]) -> None:
+    sizes = transformer.architecture
+
+    def table(name: str, rows: int) -> Any:
+        return weights.take(f"embeddings.{name}_embeddings.weight", rows, sizes.width)
+
+    transformer.pieces.table.assign(table("word", sizes.pieces))
+    # There is only ever one segment, so its embedding is folded into those of the positions.
+    positions = table("position", int(config["max_position_embeddings"]))[-sizes.positions :]
+    segment = table("token_type", config.get("type_vocab_size", 2))[0]
+    transformer.positions.table.assign(positions + segment)
+    layers: dict[str, Any] = {"embeddings.LayerNorm": transformer.norm}
+    for number, block in enumerate(transformer.blocks):
+        parts = {
+            "attention.self.query": block.attention.to_queries,
+            "attention.self.key": block.attention.to_keys,
+            "attention.self.value": block.attention.to_values,
+            "attention.output.dense": block.attention.to_output,
+            "attention.output.LayerNorm": block.attention_norm,
+            "intermediate.dense": block.widen,
+            "output.dense": block.narrow,
+            "output.LayerNorm": block.output_norm,
+        }
+        layers |= {f"encoder.layer.{number}.{name}": layer for name, layer in parts.items()}
+    for name, layer in layers.items():
+        weight = layer.gain if isinstance(layer, LayerNorm) else layer.kernel
+        weight.assign(weights.take(f"{name}.weight", *reversed(weight.shape)).T)
+        layer.bias.assign(weights.take(f"{name}.bias", *layer.bias.shape))
