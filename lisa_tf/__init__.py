@@ -3,19 +3,23 @@
 Importing this package is cheap. TensorFlow is imported when a model or a layer is first needed.
 """
 
-from os import PathLike
 from typing import TYPE_CHECKING
 
 from lisa_tf.errors import LisaError
 
 if TYPE_CHECKING:
     from lisa_tf.labeler import Labeler
+    from lisa_tf.loading import Models
 
 __all__ = ["LisaError", "load"]
 
 
-def load(model: str | PathLike[str]) -> "Labeler":
+def load(model: "Models", parser: "Models | None" = None) -> "Labeler":
     """Opens a training directory, a saved model or an export for labelling.
+
+    Args:
+        model: One folder, or a list of them for an ensemble.
+        parser: A parser to put in front.
 
     Raises:
         LisaError: The model is missing or damaged.
@@ -25,4 +29,4 @@ def load(model: str | PathLike[str]) -> "Labeler":
     import_tensorflow_quietly()
     from lisa_tf.loading import load_labeler
 
-    return load_labeler(model)
+    return load_labeler(model, parser)

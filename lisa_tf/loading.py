@@ -1,5 +1,6 @@
-"""Opens whatever a user calls a model: a run, an export or a saved model."""
+"""Opens whatever a user calls a model: a run, an export, a saved model, or several of them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from lisa_tf.corpus import Columns
@@ -9,45 +10,59 @@ from lisa_tf.export.saved_model import GRAPH, SAVED, newest_version
 from lisa_tf.files import StrPath
 from lisa_tf.inference.live import LiveBackend
 from lisa_tf.labeler import Labeler
-from lisa_tf.models import Model, load_model
+from lisa_tf.models import Ensemble, Model, Pipeline, load_model
 from lisa_tf.models.saving import MANIFEST, read_manifest
 from lisa_tf.training.run_directory import CONFIG, RunDirectory
+
+Models = StrPath | Sequence[StrPath]
+"""One model, or an ensemble's members as a list or with commas between them."""
 
 _CURE = "Pass the --save_dir of `lisa train`, or the --export_dir of `lisa export`."
 
 
-def load_labeler(model: StrPath) -> Labeler:
-    """Returns a labeler that runs an export's own graph, or else the live model."""
-    path = _locate(model)
-    if (path / GRAPH).exists():
-        return Labeler(ExportedBackend(path))
-    return Labeler(LiveBackend(open_model(model)))
+def load_labeler(model: Models, parser: Models | None = None) -> Labeler:
+    """Returns a labeler that runs a lone export's own graph, or else the live models."""
+    paths = _locate_all(model)
+    if len(paths) == 1 and parser is None and (paths[0] / GRAPH).exists():
+        return Labeler(ExportedBackend(paths[0]))
+    return Labeler(LiveBackend(open_model(model, parser)))
 
 
-def open_model(model: StrPath) -> Model:
-    """Returns the trainable model."""
-    return load_model(_saved_model(model))
+def open_model(model: Models, parser: Models | None = None) -> Model:
+    """Returns the Keras model, behind `parser` if there is one."""
+    folders, front = _saved_models(model), None if parser is None else open_model(parser)
+    members = [load_model(folder) for folder in folders]
+    whole = members[0] if len(members) == 1 else Ensemble(members)
+    return whole if front is None else Pipeline(front, whole)
 
 
-def columns_of(model: StrPath) -> Columns:
-    """Returns the layout of the files that a model was trained on."""
-    return Columns(**read_manifest(_saved_model(model))["columns"])
+def columns_of(model: Models) -> Columns:
+    """Returns the layout of the files that a model, or its first member, was trained on."""
+    return Columns(**read_manifest(_saved_models(model)[0])["columns"])
 
 
-def _saved_model(model: StrPath) -> Path:
-    path = _locate(model)
-    return path / SAVED if (path / GRAPH).exists() else path
+def _saved_models(model: Models) -> list[Path]:
+    return [path / SAVED if (path / GRAPH).exists() else path for path in _locate_all(model)]
 
 
-def _locate(model: StrPath) -> Path:
+def _locate_all(model: Models) -> list[Path]:
+    if isinstance(model, str):
+        names: Sequence[StrPath] = [model] if Path(model).exists() else model.split(",")
+    else:
+        names = model if isinstance(model, Sequence) else [model]
+    if not names or not all(names):
+        raise ModelError("a model's name is empty", _CURE)
+    return [_locate(Path(name).expanduser()) for name in names]
+
+
+def _locate(path: Path) -> Path:
     """Returns the folder of a saved model, or of one version of an export."""
-    path = Path(model).expanduser()
     if not path.is_dir():
         raise ModelError("there is no such folder", _CURE, path)
     if (path / MANIFEST).exists() or (path / GRAPH).exists():
         return path
     if (path / CONFIG).exists():
         return RunDirectory(path).best_model()
-    if version := newest_version(path):
+    if version := newest_version(path) or newest_version(path / "export"):
         return _locate(version)
     raise ModelError("the folder holds no model", _CURE, path)

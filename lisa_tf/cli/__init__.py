@@ -12,6 +12,7 @@ from lisa_tf.cli.benchmark import benchmark
 from lisa_tf.cli.configs import configs
 from lisa_tf.cli.evaluate import evaluate
 from lisa_tf.cli.export import export
+from lisa_tf.cli.folds import ensemble, jackknife
 from lisa_tf.cli.predict import predict
 from lisa_tf.cli.score import score
 from lisa_tf.cli.train import train
@@ -53,7 +54,7 @@ class _Lisa(click.Group):
 
 @click.group(
     cls=_Lisa,
-    commands=[train, evaluate, export, predict, score, configs, benchmark],
+    commands=[train, evaluate, export, predict, score, jackknife, ensemble, configs, benchmark],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "token_normalize_func": lambda name: name.replace("-", "_"),

@@ -1,16 +1,21 @@
 """`lisa evaluate`."""
 
+from itertools import chain, islice
+
 import click
 
 from lisa_tf.cli.options import (
+    check_one_parse,
     columns_option,
     json_option,
     original_options,
+    read_parse_files,
     split_files,
     supply_options,
 )
 from lisa_tf.cli.score import print_scores
 from lisa_tf.corpus import Columns, read_corpus
+from lisa_tf.corpus.parses import with_parses
 from lisa_tf.startup import import_tensorflow_quietly
 
 
@@ -26,22 +31,35 @@ def evaluate(
     model: str,
     test_files: list[str],
     combine_test_files: bool,
+    parser: str | None,
+    parse_file: list[str] | None,
     predicates: str,
     parse: str,
     as_json: bool,
     columns: Columns | None,
 ) -> None:
-    """Score MODEL, a training directory or an export, on each test file."""
+    """Score MODEL, a training directory or an export, on each test file.
+
+    Several models, with commas between them, are an ensemble.
+    """
+    check_one_parse(parse, parser, parse_file)
     import_tensorflow_quietly()
     from lisa_tf.labeler import evaluation
     from lisa_tf.loading import columns_of, load_labeler
 
     groups = [test_files] if combine_test_files else [[path] for path in test_files]
     corpora = [read_corpus(paths, columns or columns_of(model)) for paths in groups]
-    labeler = load_labeler(model)
+    inputs = chain(*corpora)
+    if parse_file:
+        inputs = chain(list(with_parses(inputs, read_parse_files(parse_file))))
+    labeler = load_labeler(model, parser)
     for paths, corpus in zip(groups, corpora, strict=True):
         scores = evaluation.evaluate(
-            labeler, corpus, keep_predicates=predicates == "gold", keep_parse=parse == "given"
+            labeler,
+            corpus,
+            keep_predicates=predicates == "gold",
+            keep_parse=parse == "given" or bool(parse_file),
+            inputs=islice(inputs, len(corpus)),
         )
         if not as_json:
             click.echo(", ".join(paths))

@@ -2,14 +2,15 @@
 
 import glob
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
-from lisa_tf.corpus import Columns
+from lisa_tf.corpus import Columns, Sentence, read_sentences
+from lisa_tf.corpus.reading import format_of
 from lisa_tf.errors import ConfigError, CorpusError, suggest
 
 _JSON_FLAGS = ("data_config", "model_configs", "task_configs", "layer_configs", "attention_configs")
@@ -43,6 +44,18 @@ def split_files(_context: click.Context, _option: Any, value: str | None) -> lis
 def absolute(paths: Sequence[str] | None) -> list[str] | None:
     """Returns paths that mean the same from any folder, so that a run resumes from any."""
     return None if paths is None else [str(Path(path).resolve()) for path in paths]
+
+
+def check_one_parse(parse: str, parser: str | None, parse_file: list[str] | None) -> None:
+    """Refuses more than one source of trees."""
+    if sum(map(bool, (parse == "given", parser, parse_file))) > 1:
+        raise click.UsageError("Pass only one of --parse given, --parser and --parse_file.")
+
+
+def read_parse_files(paths: Sequence[str]) -> Iterator[Sentence]:
+    """Yields the sentences of `--parse_file`, which is CoNLL-U unless its name says otherwise."""
+    for path in paths:
+        yield from read_sentences(path, format_of(path, "conllu"))
 
 
 def _parse_columns(_context: click.Context, _option: Any, value: str | None) -> Columns | None:
@@ -85,7 +98,15 @@ columns_option = click.option(
     help="The layout of .bio files, such as word=1,pos=none; by default that of the model's data.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
+parser_option = click.option("--parser", metavar="MODEL", help="A parser to put in front.")
 supply_options = combined(
+    parser_option,
+    click.option(
+        "--parse_file",
+        metavar="FILE",
+        callback=split_files,
+        help="Inject the trees of another parser, from CoNLL-U or .bio files.",
+    ),
     click.option(
         "--predicates",
         type=click.Choice(["predicted", "gold"]),

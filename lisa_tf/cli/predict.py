@@ -7,20 +7,22 @@ from dataclasses import replace
 
 import click
 
-from lisa_tf.cli.options import columns_option, supply_options
+from lisa_tf.cli.options import check_one_parse, columns_option, read_parse_files, supply_options
 from lisa_tf.corpus import Columns, Sentence, read_sentences
 from lisa_tf.corpus.bio import format_bio
+from lisa_tf.corpus.conllu import format_conllu
+from lisa_tf.corpus.parses import with_parses
 from lisa_tf.corpus.props import format_props
 from lisa_tf.corpus.reading import FORMATS, format_of
 from lisa_tf.corpus.text import split_on_spaces
 from lisa_tf.files import STDIN
+from lisa_tf.labeler.evaluation import relabel
+from lisa_tf.labeler.results import to_result
 from lisa_tf.startup import import_tensorflow_quietly
 from lisa_tf.viz.text import format_text
 
 
 def _format_jsonl(sentence: Sentence, _number: int) -> str:
-    from lisa_tf.labeler.results import to_result
-
     return json.dumps(to_result(sentence)) + "\n"
 
 
@@ -28,6 +30,7 @@ _WRITERS: dict[str, Callable[[Sentence, int], str]] = {
     "text": lambda sentence, _: format_text(sentence),
     "jsonl": _format_jsonl,
     "bio": format_bio,
+    "conllu": lambda sentence, _: format_conllu(sentence),
     "props": lambda sentence, _: format_props(sentence),
 }
 
@@ -50,6 +53,8 @@ def predict(
     path: str | None,
     input_format: str | None,
     output_format: str,
+    parser: str | None,
+    parse_file: list[str] | None,
     predicates: str,
     parse: str,
     columns: Columns | None,
@@ -59,8 +64,8 @@ def predict(
         raise click.UsageError("Pass TEXT or --input, not both.")
     if text is None and path is None and sys.stdin.isatty():
         raise click.UsageError("Pass TEXT, or --input FILE.")
+    check_one_parse(parse, parser, parse_file)
     import_tensorflow_quietly()
-    from lisa_tf.labeler.evaluation import relabel
     from lisa_tf.loading import columns_of, load_labeler
 
     sentences: Iterable[Sentence]
@@ -73,11 +78,13 @@ def predict(
     else:
         lines = enumerate(text.splitlines() or [""], 1)
         sentences = [replace(split_on_spaces(line), path="TEXT", line=n) for n, line in lines]
+    if parse_file:
+        sentences = with_parses(sentences, read_parse_files(parse_file))
     answers = relabel(
-        load_labeler(model),
+        load_labeler(model, parser),
         sentences,
         keep_predicates=predicates == "gold",
-        keep_parse=parse == "given",
+        keep_parse=parse == "given" or bool(parse_file),
     )
     for number, answer in enumerate(answers):
         sys.stdout.buffer.write(_WRITERS[output_format](answer, number).encode(errors="replace"))

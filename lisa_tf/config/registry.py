@@ -8,7 +8,7 @@ from typing import Any
 
 import gin
 
-from lisa_tf import models
+from lisa_tf import layers, models
 from lisa_tf.corpus import Columns
 from lisa_tf.features.batching import Batching
 from lisa_tf.training import Experiment, Optimization, Selection, inputs
@@ -20,7 +20,8 @@ _CONFIGURABLES: list[Any] = [
     *(Adam, Adadelta, InverseSqrt, Triangle),
     *(inputs.words, inputs.spelling, inputs.elmo, inputs.transformer),
     *(models.Lisa, models.Sizes, models.Wiring, models.Dropouts, models.LossWeights),
-    models.Decoding,
+    *(models.BiLstm, models.Parser, models.Decoding),
+    *(layers.TreeGru, layers.ShortestPath, layers.TreePosition, layers.Pattern),
 ]
 _FROM_TRAINING = ("self", "kwargs", "labels", "embedder", "sentences")
 
@@ -29,6 +30,8 @@ def _register(target: Any) -> list[str]:
     names = inspect.signature(target.__init__ if inspect.isclass(target) else target).parameters
     # Without this list, gin would accept any misspelling for a layer that takes **kwargs.
     allowed = [name for name in names if name not in _FROM_TRAINING]
+    if target is not Experiment and "syntax" in allowed:
+        allowed.remove("syntax")
     gin.register(target.__name__, module="lisa_tf", allowlist=allowed)(target)
     return allowed
 

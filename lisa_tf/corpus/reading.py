@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from lisa_tf.corpus.bio import Columns, read_bio
+from lisa_tf.corpus.conllu import read_conllu
 from lisa_tf.corpus.props import read_props
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.corpus.text import read_tokens
 from lisa_tf.errors import CorpusError
 from lisa_tf.files import StrPath
 
-_READERS = {"props": read_props, "tokens": read_tokens}
+_READERS = {"conllu": read_conllu, "props": read_props, "tokens": read_tokens}
 FORMATS = ("bio", *_READERS)
 
 

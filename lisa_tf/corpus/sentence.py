@@ -71,6 +71,16 @@ class Sentence:
         name = frame.lemma or "_".join(self.words[frame.predicate].lower().split())
         return "?" if name in ("", "-", "_") else name
 
+    def differs_from(self, other: "Sentence") -> str | None:
+        """Describes the first difference between the two sentences' words, if there is one."""
+        place = f"{other.path}:{other.line}" if other.path else "its counterpart"
+        if len(self) != len(other):
+            return f"has {len(self)} word(s), but {place} has {len(other)}"
+        if self.words == other.words or not (self.has_words and other.has_words):
+            return None
+        own, wanted = next(p for p in zip(self.words, other.words, strict=True) if p[0] != p[1])
+        return f"has {own!r} where {place} has {wanted!r}"
+
     def refusal(self, cause: str, cure: str) -> CorpusError:
         """Returns an error that points at this sentence."""
         opening = " ".join(self.words[:5])[:60] + (" ..." if len(self) > 5 else "")

@@ -1,7 +1,7 @@
 """Labels an annotated corpus while showing the model only what it is meant to see."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import tee
 
@@ -16,6 +16,8 @@ def relabel(
     labeler: Labeler, corpus: Iterable[Sentence], *, keep_predicates: bool, keep_parse: bool
 ) -> Iterator[Sentence]:
     """Yields the model's labels. A predicate that the corpus has too keeps its name there."""
+    if keep_parse and not labeler.abilities.reads_parse:
+        logger.warning("The model reads no parse, so the one supplied changes no role.")
     originals, copies = tee(corpus)
     requests = (_conceal(sentence, keep_predicates, keep_parse) for sentence in copies)
     for answer, original in zip(labeler.annotate(requests), originals, strict=True):
@@ -29,12 +31,22 @@ def relabel(
 
 
 def evaluate(
-    labeler: Labeler, corpus: Iterable[Sentence], *, keep_predicates: bool, keep_parse: bool
+    labeler: Labeler,
+    corpus: Sequence[Sentence],
+    *,
+    keep_predicates: bool,
+    keep_parse: bool,
+    inputs: Iterable[Sentence] | None = None,
 ) -> Scores:
-    """Scores a model on a corpus. Predicates match by position."""
-    gold, copies = tee(corpus)
-    predicted = relabel(labeler, copies, keep_predicates=keep_predicates, keep_parse=keep_parse)
-    return score(gold, predicted, match_names=False)
+    """Scores a model on a corpus. Predicates match by position.
+
+    Args:
+        inputs: The same sentences with other parses, to show the model in their place.
+    """
+    predicted = relabel(
+        labeler, inputs or corpus, keep_predicates=keep_predicates, keep_parse=keep_parse
+    )
+    return score(corpus, predicted, match_names=False)
 
 
 def _conceal(sentence: Sentence, keep_predicates: bool, keep_parse: bool) -> Sentence:

@@ -1,5 +1,6 @@
 """Keras layers for use in any model. Importing them registers them for `load_model`."""
 
+from lisa_tf.features.labels import Labels
 from lisa_tf.features.transitions import bio_transitions
 from lisa_tf.layers.attention import SelfAttention
 from lisa_tf.layers.biaffine import ArcScorer, Bilinear, RelationScorer
@@ -14,9 +15,15 @@ from lisa_tf.layers.embedders.spelling import Spelling
 from lisa_tf.layers.embedders.transformer import Architecture, Transformer
 from lisa_tf.layers.embedders.words import WordEmbedder
 from lisa_tf.layers.encoder import EncoderBlock, InputConvolutions
+from lisa_tf.layers.lstm import BidirectionalLstms, HighwayLstms, Lstm
 from lisa_tf.layers.parse import ParseLoss, best_trees
 from lisa_tf.layers.pieces.byte_pairs import BytePairs
 from lisa_tf.layers.pieces.wordpiece import WordPiece
+from lisa_tf.layers.syntax.base import SyntaxEncoder
+from lisa_tf.layers.syntax.pattern import Pattern
+from lisa_tf.layers.syntax.shortest_path import ShortestPath
+from lisa_tf.layers.syntax.tree_gru import TreeGru
+from lisa_tf.layers.syntax.tree_position import TreePosition
 from lisa_tf.layers.transformer_block import TransformerBlock
 from lisa_tf.layers.viterbi import Viterbi
 from lisa_tf.layers.vocabulary import Vocabulary
@@ -24,6 +31,7 @@ from lisa_tf.layers.vocabulary import Vocabulary
 __all__ = [
     "ArcScorer",
     "Architecture",
+    "BidirectionalLstms",
     "Bilinear",
     "BytePairs",
     "Concatenation",
@@ -34,15 +42,23 @@ __all__ = [
     "ElmoOptions",
     "Embedder",
     "EncoderBlock",
+    "HighwayLstms",
     "HubElmo",
     "InputConvolutions",
+    "Labels",
+    "Lstm",
     "ParseLoss",
+    "Pattern",
     "RelationScorer",
     "ScalarMix",
     "SelfAttention",
+    "ShortestPath",
     "Spelling",
+    "SyntaxEncoder",
     "Transformer",
     "TransformerBlock",
+    "TreeGru",
+    "TreePosition",
     "Viterbi",
     "Vocabulary",
     "WordEmbedder",

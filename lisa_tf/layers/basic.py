@@ -20,6 +20,7 @@ class Linear(Layer):
         window: How many neighbouring tokens each output reads. Padding reads as zeros.
         use_bias: Whether to add a bias.
         initializer: The name of a Keras initializer for the kernel.
+        deviation: In its place, start from a normal distribution with this deviation.
     """
 
     def __init__(
@@ -28,6 +29,7 @@ class Linear(Layer):
         window: int = 1,
         use_bias: bool = True,
         initializer: str = "glorot_uniform",
+        deviation: float | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -35,10 +37,12 @@ class Linear(Layer):
         self.window = window
         self.use_bias = use_bias
         self.initializer = initializer
+        self.deviation = deviation
 
     def build(self, input_shape: Sequence[Any]) -> None:
         shape = (self.window * input_shape[-1], self.units)
-        self.kernel = self.add_weight(shape, self.initializer, name="kernel")
+        normal = self.deviation and keras.initializers.RandomNormal(stddev=self.deviation)
+        self.kernel = self.add_weight(shape, normal or self.initializer, name="kernel")
         self.bias = self.add_weight((self.units,), "zeros", name="bias") if self.use_bias else None
 
     def call(self, inputs: tf.Tensor, mask: tf.Tensor | None = None) -> tf.Tensor:

@@ -26,6 +26,8 @@ class Reading:
         pos: string.
         heads: int32: the supplied parse, or else the model's own.
         relations: string, likewise.
+        arcs: float `[batch, dependent, head]`: the model's own logits.
+        score_relations: From heads to logits `[batch, tokens, relations]`.
         predicate_odds: float: the log-odds that each word is a predicate.
         score_roles: From int32 `[frames, 2]`, each a sentence and a position in it, to logits
             `[frames, tokens, tags]`.
@@ -35,6 +37,8 @@ class Reading:
     pos: tf.Tensor | None = None
     heads: tf.Tensor | None = None
     relations: tf.Tensor | None = None
+    arcs: tf.Tensor | None = None
+    score_relations: Callable[[tf.Tensor], tf.Tensor] | None = None
     predicate_odds: tf.Tensor | None = None
     score_roles: Callable[[tf.Tensor], tf.Tensor] | None = None
     losses: dict[str, tf.Tensor] = field(default_factory=dict)
@@ -67,6 +71,11 @@ class Model(Layer):
     def read(self, batch: Batch, training: bool = False) -> Reading:
         """Encodes each sentence once."""
         raise NotImplementedError
+
+    def embed(self, batch: Batch, training: bool) -> tf.Tensor:
+        """Returns the input vectors, without the Keras mask that takes an empty word for padding."""
+        embedder: Any = self.embedder
+        return tf.identity(embedder(batch.words, batch.lengths, batch.cached, training=training))
 
     def create_weights(self) -> Self:
         """Runs the model on one word, so that all of its layers are built."""
@@ -136,3 +145,9 @@ def choose_predicates(batch: Batch, odds: tf.Tensor | None) -> tf.Tensor:
     if odds is None:
         return batch.predicates
     return tf.where(batch.predicates >= 0, batch.predicates, tf.cast(odds > 0, tf.int32))
+
+
+def with_parse(batch: Batch, reading: Reading) -> Batch:
+    """Returns `batch` with as much of a parse as `reading` has."""
+    parse = {name: getattr(reading, name) for name in ("heads", "relations")}
+    return batch._replace(**{name: values for name, values in parse.items() if values is not None})

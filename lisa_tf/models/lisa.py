@@ -1,5 +1,6 @@
 """Linguistically-informed self-attention (Strubell and McCallum 2018)."""
 
+from functools import partial
 from typing import Any
 
 import tensorflow as tf
@@ -19,7 +20,7 @@ from lisa_tf.layers.ops import position_signal
 from lisa_tf.layers.parse import to_attention
 from lisa_tf.layers.syntax.base import SyntaxEncoder
 from lisa_tf.layers.vocabulary import Vocabulary
-from lisa_tf.models.base import Model, Reading, token_mask
+from lisa_tf.models.base import Model, Reading, token_mask, with_parse
 from lisa_tf.models.bilinear_roles import BilinearRoles
 from lisa_tf.models.decoder import Decoding, RoleDecoder
 from lisa_tf.models.lisa_settings import INPUT, Dropouts, LossWeights, Sizes, Wiring, in_layer
@@ -108,23 +109,20 @@ class Lisa(Model):
         def score_roles(frames: tf.Tensor) -> tf.Tensor:
             features = None
             if self.syntax:
-                heads = batch.heads if reading.heads is None else reading.heads
-                relations = batch.relations if reading.relations is None else reading.relations
-                features = self.syntax(heads, relations, frames)
+                parsed = with_parse(batch, reading)
+                features = self.syntax(parsed.heads, parsed.relations, frames)
             return self.roles(role_states, frames, features, training=training)
 
         reading.score_roles = score_roles
         return reading
 
     def _embed(self, batch: Batch, mask: tf.Tensor, training: bool) -> tf.Tensor:
-        vectors = self.embedder(batch.words, batch.lengths, batch.cached, training=training)
-        vectors = self.drop_input(vectors, training=training)
+        vectors = self.drop_input(self.embed(batch, training), training=training)
         if self.indicator:
             vectors = tf.concat([vectors, self.indicator(tf.maximum(batch.predicates, 0))], -1)
         if self.convolutions:
             vectors = self.convolutions(vectors, mask=mask, training=training)
-        # The identity sheds the embedder's Keras mask, which takes an empty word for padding.
-        return tf.identity(vectors)
+        return vectors
 
     def _encode(
         self,
@@ -165,9 +163,9 @@ class Lisa(Model):
             parse = tf.where(batch.heads[..., None] >= 0, parse, tf.nn.softmax(arcs))
         signals = {"parse": tf.stop_gradient(parse)}
         if self.relation_scorer:
-            logits = self.relation_scorer(states, reading.heads, training=training)
+            scorer = partial(self.relation_scorer, states, training=training)
             signals["relations"] = read_relations(
-                logits, self.relations, batch, reading, self.loss_weights.relations, training
+                scorer, self.relations, batch, reading, self.loss_weights.relations, training
             )
         return signals
 
@@ -226,6 +224,6 @@ class Lisa(Model):
             if not getattr(labels, name):
                 cause = f"attention heads are to receive {name}, but the training data has none"
                 raise ConfigError(cause, "Check the Columns, or set those heads to [] in Wiring.")
-            self.label_values[name] = Linear(sizes.head_size, 1, False, "random_normal")
+            self.label_values[name] = Linear(sizes.head_size, use_bias=False, deviation=0.05)
         self.roles = BilinearRoles(len(labels.tags), sizes.mlp, sizes.max_distance, *rates)
         self.decoder = RoleDecoder(labels, self.decoding, self.loss_weights.roles)

@@ -1,5 +1,7 @@
 """The parsing task, as LISA and the biaffine parser share it."""
 
+from collections.abc import Callable
+
 import tensorflow as tf
 
 from lisa_tf.features.batch import Batch
@@ -10,12 +12,13 @@ from lisa_tf.models.base import Reading
 
 
 def read_arcs(
-    logits: tf.Tensor, batch: Batch, reading: Reading, weight: float, training: bool
+    logits: tf.Tensor, batch: Batch, reading: Reading, weight: float = 1.0, training: bool = False
 ) -> None:
     """Sets `reading.heads` from `[batch, dependent, head]` logits, unless the batch has heads."""
     if training:
         losses = cross_entropy(logits, to_positions(batch.heads))
         reading.losses["arcs"] = weight * tf.reduce_sum(losses) / batch.totals.parsed
+    reading.arcs = logits
     # A sentence with a parse of its own counts as empty, so that no tree is searched for it.
     is_given = batch.heads[:, 0] >= 0
     own = best_trees(logits, tf.where(is_given, 0, batch.lengths))
@@ -23,14 +26,16 @@ def read_arcs(
 
 
 def read_relations(
-    logits: tf.Tensor,
+    scorer: Callable[[tf.Tensor], tf.Tensor],
     vocabulary: Vocabulary,
     batch: Batch,
     reading: Reading,
-    weight: float,
-    training: bool,
+    weight: float = 1.0,
+    training: bool = False,
 ) -> tf.Tensor:
-    """Sets `reading.relations`, and returns their probabilities: one-hot where supplied."""
+    """Sets the relations to `reading.heads`, and returns their probabilities, one-hot if given."""
+    reading.score_relations = scorer
+    logits = scorer(reading.heads)
     given = vocabulary.to_ids(batch.relations)
     if training:
         losses = cross_entropy(logits, given)

@@ -30,7 +30,8 @@ class Scores:
 
     def add(self, gold: Sentence, predicted: Sentence) -> None:
         """Counts one sentence."""
-        _check_same_words(gold, predicted)
+        if difference := predicted.differs_from(gold):
+            raise predicted.refusal(difference, _SAME_SENTENCES)
         self.sentences += 1
         self.syntax.add(gold, predicted)
         if gold.frames is None:
@@ -67,15 +68,3 @@ def score(
             raise (expected or found).refusal(cause, _SAME_SENTENCES)
         scores.add(expected, found)
     return scores
-
-
-def _check_same_words(gold: Sentence, predicted: Sentence) -> None:
-    other = f"{gold.path}:{gold.line}" if gold.path else "the gold sentence"
-    if len(gold) != len(predicted):
-        cause = f"has {len(predicted)} word(s), but {other} has {len(gold)}"
-        raise predicted.refusal(cause, _SAME_SENTENCES)
-    if gold.words != predicted.words and gold.has_words and predicted.has_words:
-        wanted, found = next(
-            pair for pair in zip(gold.words, predicted.words, strict=True) if pair[0] != pair[1]
-        )
-        raise predicted.refusal(f"has {found!r} where {other} has {wanted!r}", _SAME_SENTENCES)

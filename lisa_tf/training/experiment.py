@@ -131,7 +131,7 @@ class Experiment:
 
     def training_part(self, corpus: Sequence[Sentence]) -> list[Sentence]:
         """Returns the sentences of `corpus` that are trained on."""
-        folds = deal_into_folds(len(corpus), self.folds)
+        folds = deal_into_folds(corpus, self.folds)
         part = [s for s, fold in zip(corpus, folds, strict=True) if fold != self.held_out]
         kept = [sentence for sentence in part if len(sentence) <= self.max_length]
         if not kept:

@@ -15,12 +15,13 @@ def words(
     min_count: int = 2,
     only_pretrained: bool = False,
     word_dropout: float = 0.0,
+    standardize: bool = True,
 ) -> Embedder:
     """Word vectors from the file `vectors`, or learned ones; see `WordEmbedder.from_words`."""
     pretrained = load_word_vectors(vectors, units) if vectors else None
     corpus = (word for sentence in sentences for word in sentence.words)
     return WordEmbedder.from_words(
-        corpus, pretrained, units, min_count, only_pretrained, word_dropout
+        corpus, pretrained, units, min_count, only_pretrained, word_dropout, standardize
     )
 
 

@@ -41,7 +41,20 @@ def train(
     strategy: tf.distribute.Strategy | None = None,
     cache_dir: StrPath | None = None,
 ) -> Path:
-    """Trains or resumes a run, and returns the path of its best model's export.
+    """Calls `fit`, and returns the path of the best model's export."""
+    best = fit(experiment, save_dir, config, strategy, cache_dir)
+    exports = RunDirectory(save_dir).export
+    return newest_version(exports) or export_model(load_model(best), exports, experiment.columns)
+
+
+def fit(
+    experiment: Experiment,
+    save_dir: StrPath,
+    config: str = "",
+    strategy: tf.distribute.Strategy | None = None,
+    cache_dir: StrPath | None = None,
+) -> Path:
+    """Trains or resumes a run, and returns the path of its best model.
 
     Args:
         config: Describes `experiment`. A folder that was started with another text is refused.
@@ -64,9 +77,7 @@ def train(
         if not progress.finished:
             strategy = strategy or tf.distribute.get_strategy()
             _Run(experiment, corpus, dev, directory, progress, strategy, cache_dir).finish()
-        return newest_version(directory.export) or export_model(
-            load_model(directory.best_model()), directory.export, experiment.columns
-        )
+        return directory.best_model()
 
 
 class _Run:

@@ -56,16 +56,18 @@ class WordEmbedder(Embedder):
         min_count: int = 2,
         only_pretrained: bool = False,
         word_dropout: float = 0.0,
+        standardize: bool = True,
     ) -> Self:
         """Makes an embedder for a corpus. Case is ignored.
 
         Args:
             words: The corpus's words, with repeats.
-            vectors: Pretrained vectors, which are scaled to a standard deviation of 1.
+            vectors: Pretrained vectors.
             units: The width, if there are no `vectors`.
             min_count: How often a word must occur to get a learned vector.
             only_pretrained: Learn vectors only for words that have a pretrained one.
             word_dropout: See the class.
+            standardize: Scale `vectors` to a standard deviation of 1.
         """
         counts = Counter(word.lower() for word in words)
         learned = sorted(word for word, count in counts.items() if count >= min_count)
@@ -75,7 +77,8 @@ class WordEmbedder(Embedder):
             learned = sorted({word.lower() for word in vectors.words}.intersection(learned))
         vocabularies = Vocabulary(learned, True), Vocabulary(vectors.words, True)
         embedder = cls(vectors.vectors.shape[1], *vocabularies, word_dropout)
-        embedder.frozen.table.assign(vectors.vectors / (np.std(vectors.vectors) or 1))
+        deviation = np.std(vectors.vectors) if standardize else 1
+        embedder.frozen.table.assign(vectors.vectors / (deviation or 1))
         return embedder
 
     @property

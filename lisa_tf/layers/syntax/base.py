@@ -7,16 +7,18 @@ import tensorflow as tf
 
 from lisa_tf.features.labels import Labels
 from lisa_tf.layers.base import Layer
+from lisa_tf.layers.basic import Embedding, Linear
 from lisa_tf.layers.syntax.paths import Forest
 from lisa_tf.layers.vocabulary import Vocabulary
 
 
 class SyntaxEncoder(Layer):
-    """Gives each pair of a predicate and a word a vector. A subclass implements `encode`.
+    """Gives each pair of a predicate and a word a vector. See `make_weights` and `encode`.
 
     Args:
         labels: The relations and tree positions of the training data.
-        units: The output's width.
+        units: The width of the output, and of every embedding and state within.
+        deviation: Of the normal distribution that the embeddings start from.
 
     Call arguments:
         heads: int `[batch, tokens]`, counted from 1, with 0 for a root and -1 at padding.
@@ -29,13 +31,29 @@ class SyntaxEncoder(Layer):
 
     reads_relations = True
 
-    def __init__(self, labels: Labels, units: int = 100, **kwargs: Any) -> None:
+    def __init__(
+        self, labels: Labels, units: int = 100, deviation: float = 0.01, **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
         self.labels = labels
         self.units = units
+        self.deviation = deviation
         self.relations = Vocabulary(labels.relations)
-        # No weight depends on the input's shape, so a subclass makes them in its constructor.
+        if self.reads_relations:
+            self.relation_vectors = Embedding(len(labels.relations), units, deviation)
+        # No weight depends on the input's shape.
+        self.make_weights()
         self.built = True
+
+    def make_weights(self) -> None:
+        """Makes the subclass's own layers."""
+        raise NotImplementedError
+
+    def linear(self, blocks_in: int, blocks_out: int = 1, use_bias: bool = False) -> Linear:
+        """Returns a built layer between multiples of `units`."""
+        layer = Linear(blocks_out * self.units, use_bias=use_bias)
+        layer.build((blocks_in * self.units,))
+        return layer
 
     def encode(self, forest: Forest, relations: tf.Tensor, frames: tf.Tensor) -> tf.Tensor:
         """Returns the vectors, given the relations' ids."""

@@ -1,0 +1,112 @@
+"""`lisa jackknife` and `lisa ensemble`: one run for each held-out fold."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lisa_tf.cli.experiment import Configure, cache_option, experiment_options, gpus_option
+from lisa_tf.corpus import Sentence
+from lisa_tf.corpus.bio import format_bio
+from lisa_tf.errors import ConfigError
+from lisa_tf.features.folds import deal_into_folds
+from lisa_tf.files import write_atomically
+
+logger = logging.getLogger(__name__)
+
+_save_dir_option = click.option("--save_dir", metavar="DIR", required=True, help="Holds the runs.")
+
+
+@click.command()
+@_save_dir_option
+@click.option("--folds", type=click.IntRange(2), default=5, show_default=True)
+@click.option("--output", metavar="FILE", help="By default DIR/jackknifed.bio.")
+@experiment_options
+@cache_option
+@gpus_option
+def jackknife(
+    configure: Configure,
+    save_dir: str,
+    folds: int,
+    output: str | None,
+    cache_dir: str | None,
+    num_gpus: int | None,
+) -> None:
+    """Give the training files predicted tags and trees, and print the new file's path.
+
+    CONFIG is a parser. Each fold is parsed by one trained on the others. The same command resumes.
+    """
+    from lisa_tf.labeler.evaluation import relabel
+    from lisa_tf.loading import load_labeler
+
+    target = Path(output) if output else Path(save_dir) / "jackknifed.bio"
+    with configure() as (experiment, _):
+        corpus = experiment.read_training_files()
+    if str(target.resolve()) in (*experiment.train_files, *experiment.dev_files):
+        raise ConfigError("the output would replace an input", "Choose another --output.", target)
+    dealt = deal_into_folds(corpus, folds)
+    parsed: list[Sentence] = corpus.copy()
+    for fold, (_, model) in enumerate(
+        _train_folds(configure, save_dir, folds, cache_dir, num_gpus)
+    ):
+        labeler = load_labeler(model)
+        if not labeler.abilities.parses:
+            raise ConfigError(
+                "this model does not parse", "Use a parser, such as ewt-parser-small."
+            )
+        held_out = [index for index, number in enumerate(dealt) if number == fold]
+        supplies = {"keep_predicates": labeler.abilities.needs_predicates, "keep_parse": False}
+        answers = relabel(labeler, (corpus[index] for index in held_out), **supplies)
+        for index, answer in zip(held_out, answers, strict=True):
+            parsed[index] = replace(answer, frames=corpus[index].frames)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(target, "".join(format_bio(s, number) for number, s in enumerate(parsed)))
+    click.echo(target)
+
+
+@click.command()
+@_save_dir_option
+@click.option("--members", type=click.IntRange(2), default=5, show_default=True)
+@experiment_options
+@cache_option
+@gpus_option
+def ensemble(
+    configure: Configure, save_dir: str, members: int, cache_dir: str | None, num_gpus: int | None
+) -> None:
+    """Train an ensemble, export it as one model and print its path. The same command resumes.
+
+    Each member leaves out one fold of the training files. DIR is then a MODEL.
+    """
+    from lisa_tf.export.saved_model import export_model, newest_version
+    from lisa_tf.loading import open_model
+
+    runs = list(_train_folds(configure, save_dir, members, cache_dir, num_gpus))
+    export_dir = Path(save_dir) / "export"
+    click.echo(
+        newest_version(export_dir)
+        or export_model(open_model([model for _, model in runs]), export_dir, runs[0][0].columns)
+    )
+
+
+def _train_folds(
+    configure: Configure, save_dir: str, folds: int, cache_dir: str | None, num_gpus: int | None
+) -> Iterator[tuple[Any, Path]]:
+    """Yields each fold's experiment and best model, training it unless it is finished."""
+    from lisa_tf.training.loop import fit
+    from lisa_tf.training.run_directory import CONFIG
+    from lisa_tf.training.strategy import make_strategy
+
+    if (Path(save_dir) / CONFIG).exists():
+        raise ConfigError("the folder holds a single run", "Choose another --save_dir.", save_dir)
+    strategy = make_strategy(num_gpus)
+    with configure() as (experiment, _):
+        seed = experiment.seed
+    for fold in range(folds):
+        logger.info("Fold %d of %d.", fold + 1, folds)
+        settings = {"folds": folds, "held_out": fold, "seed": seed + fold}
+        with configure(*(f"Experiment.{k} = {v}" for k, v in settings.items())) as (run, config):
+            best = fit(run, Path(save_dir) / f"fold-{fold}", config, strategy, cache_dir)
+        yield run, best

@@ -1,0 +1,118 @@
+"""Several models as one: a product of experts, decoded once."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import tensorflow as tf
+
+from lisa_tf.errors import ModelError
+from lisa_tf.features.batch import Batch
+from lisa_tf.labeler.backend import Abilities
+from lisa_tf.layers.base import register
+from lisa_tf.layers.vocabulary import Vocabulary
+from lisa_tf.models.base import Model, Reading, choose_predicates, with_parse
+from lisa_tf.models.decoder import Decoding, RoleDecoder
+from lisa_tf.models.parsing import read_arcs, read_relations
+
+
+@register
+class Ensemble(Model):
+    """Averages its members' log-probabilities of predicates, heads, relations and roles.
+
+    A member that cannot parse or find predicates gets them from those that can. The POS tags are
+    those of the first member that has any.
+    """
+
+    def __init__(self, members: Sequence[Model], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.members = list(members)
+        _check_labels(members)
+        self.labels = next((m for m in members if m.abilities.parses), members[0]).labels
+        self.relations = Vocabulary(self.labels.relations)
+        if decoders := [member.decoder for member in members if member.decoder]:
+            self.decoder = _MeanDecoder(decoders)
+
+    @property
+    def abilities(self) -> Abilities:
+        each = [member.abilities for member in self.members]
+        # Those that need no parse are read first, and cannot wait for the others' predicates.
+        first = [one.finds_predicates for one in each if not one.needs_parse]
+        return Abilities(
+            labels_roles=each[0].labels_roles,
+            finds_predicates=any(first or [one.finds_predicates for one in each]),
+            parses=any(one.parses for one in each),
+            reads_parse=any(one.reads_parse for one in each),
+            relations=next((one.relations for one in each if one.relations), ()),
+        )
+
+    def read(self, batch: Batch, training: bool = False) -> Reading:
+        readings: list[Reading] = []
+        for member in sorted(self.members, key=_needs):
+            needs_parse, needs_predicates = _needs(member)
+            so_far, own = self._combine(readings, batch), batch
+            if needs_parse:
+                own = with_parse(own, so_far)
+            if needs_predicates:
+                own = own._replace(predicates=choose_predicates(batch, so_far.predicate_odds))
+            readings.append(member.read(own))
+        return self._combine(readings, batch)
+
+    def _combine(self, readings: Sequence[Reading], batch: Batch) -> Reading:
+        def collect(name: str) -> list[Any]:
+            return [value for r in readings if (value := getattr(r, name)) is not None]
+
+        def mean_scorer(scorers: list[Any]) -> Any:
+            return lambda query: _mean([tf.nn.log_softmax(score(query)) for score in scorers])
+
+        reading = Reading(pos=next(iter(collect("pos")), None))
+        if odds := collect("predicate_odds"):
+            reading.predicate_odds = _mean(odds)
+        if arcs := collect("arcs"):
+            read_arcs(_mean([tf.nn.log_softmax(logits) for logits in arcs]), batch, reading)
+        if scorers := collect("score_relations"):
+            read_relations(mean_scorer(scorers), self.relations, batch, reading)
+        if scorers := collect("score_roles"):
+            reading.score_roles = mean_scorer(scorers)
+        return reading
+
+
+class _MeanDecoder(RoleDecoder):
+    def __init__(self, decoders: Sequence[RoleDecoder]) -> None:
+        super().__init__(decoders[0].labels, Decoding())
+        self._potentials = [decoder.potentials for decoder in decoders]
+
+    def potentials(self) -> tuple[tf.Tensor, ...]:
+        return tuple(map(_mean, zip(*(compute() for compute in self._potentials), strict=True)))
+
+
+def _needs(member: Model) -> tuple[bool, bool]:
+    return member.abilities.needs_parse, member.abilities.needs_predicates
+
+
+def _mean(tensors: Sequence[tf.Tensor]) -> tf.Tensor:
+    return tf.add_n(tensors) / len(tensors)
+
+
+def _check_labels(members: Sequence[Model]) -> None:
+    if len({member.abilities.labels_roles for member in members}) != 1:
+        cure = "List only labellers, and pass a parser with --parser."
+        raise ModelError("an ensemble must be all labellers or all parsers", cure)
+    numbered = list(enumerate(members, 1))
+    for name, ability in (("tags", "labels_roles"), ("relations", "parses")):
+        sets = [
+            (n, list(getattr(m.labels, name))) for n, m in numbered if getattr(m.abilities, ability)
+        ]
+        for number, labels in sets[1:]:
+            first, expected = sets[0]
+            if labels != expected:
+                sides = (
+                    (first, set(expected) - set(labels)),
+                    (number, set(labels) - set(expected)),
+                )
+                odd = [
+                    f"only member {n} has {', '.join(sorted(own)[:8])}" for n, own in sides if own
+                ]
+                raise ModelError(
+                    f"the members' {name} differ: {'; '.join(odd) or 'they are in another order'}",
+                    "Train them on the same files; `lisa ensemble` holds out folds and keeps labels.",
+                )

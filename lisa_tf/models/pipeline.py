@@ -1,0 +1,50 @@
+"""A parser in front of a labeller: the first paper's +D&M, and the second paper's whole system."""
+
+import logging
+from dataclasses import replace
+from typing import Any
+
+from lisa_tf.errors import ModelError
+from lisa_tf.features.batch import Batch
+from lisa_tf.labeler.backend import Abilities
+from lisa_tf.layers.base import register
+from lisa_tf.models.base import Model, Reading, with_parse
+
+logger = logging.getLogger(__name__)
+
+
+@register
+class Pipeline(Model):
+    """Gives `labeller` the parse of `parser`, for each sentence that comes without one."""
+
+    def __init__(self, parser: Model, labeller: Model, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if not parser.abilities.parses or parser.abilities.needs_predicates:
+            cure = "Train one with ewt-parser-small or conll05-parser."
+            raise ModelError("the model given as the parser cannot parse by itself", cure)
+        if not labeller.abilities.reads_parse:
+            raise ModelError("the model reads no parse", "Leave out --parser.")
+        known = set(labeller.abilities.relations)
+        if known and len(set(parser.labels.relations) & known) <= len(parser.labels.relations) / 2:
+            logger.warning(
+                "The model knows half or fewer of the parser's relations. The two may follow "
+                "different schemes, which makes roles worse."
+            )
+        self.parser = parser
+        self.labeller = labeller
+        self.labels = replace(labeller.labels, relations=parser.labels.relations)
+        self.decoder = labeller.decoder
+
+    @property
+    def abilities(self) -> Abilities:
+        return replace(self.labeller.abilities, parses=True)
+
+    def read(self, batch: Batch, training: bool = False) -> Reading:
+        parse = self.parser.read(batch)
+        reading = self.labeller.read(with_parse(batch, parse))
+        return replace(
+            parse,
+            pos=reading.pos if parse.pos is None else parse.pos,
+            predicate_odds=reading.predicate_odds,
+            score_roles=reading.score_roles,
+        )
