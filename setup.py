@@ -38,7 +38,7 @@ setup(
         "tqdm>=4.66",
     ],
     extras_require={
-        "test": ["build", "hypothesis", "pytest", "pytest-xdist"],
+        "test": ["build", "hypothesis", "pytest", "pytest-xdist", "tokenizers<1", "wheel"],
         "lint": ["import-linter", "mypy", "ruff", "types-tqdm"],
     },
 )

@@ -11,7 +11,7 @@ _STDERR = 2
 
 def import_tensorflow_quietly() -> None:
     """Imports TensorFlow. Set TF_CPP_MIN_LOG_LEVEL=0 beforehand to see all that it says."""
-    # oneDNN compiles a kernel for each shape, and batches have more shapes than it keeps by default.
+    # oneDNN compiles a kernel for each shape, and by default keeps too few for our batches.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")
     if "tensorflow" in sys.modules or os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
         return

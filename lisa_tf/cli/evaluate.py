@@ -7,6 +7,7 @@ import click
 from lisa_tf.cli.options import (
     check_one_parse,
     columns_option,
+    ignored_options,
     json_option,
     original_options,
     read_parse_files,
@@ -21,15 +22,18 @@ from lisa_tf.startup import import_tensorflow_quietly
 
 @click.command()
 @click.argument("model")
-@click.option("--test_files", metavar="A,B", required=True, callback=split_files)
+@click.option("--test_files", metavar="A,B", callback=split_files, help="The files to score.")
+@click.option("--dev_files", metavar="A,B", callback=split_files, help="Scored first, as one file.")
 @click.option("--combine_test_files", is_flag=True, help="Score all files as one.")
 @supply_options
 @json_option
 @columns_option
 @original_options
+@ignored_options
 def evaluate(
     model: str,
-    test_files: list[str],
+    test_files: list[str] | None,
+    dev_files: list[str] | None,
     combine_test_files: bool,
     parser: str | None,
     parse_file: list[str] | None,
@@ -43,11 +47,14 @@ def evaluate(
     Several models, with commas between them, are an ensemble.
     """
     check_one_parse(parse, parser, parse_file)
+    tests = [test_files] if combine_test_files else [[path] for path in test_files or ()]
+    groups = [paths for paths in (dev_files, *tests) if paths]
+    if not groups:
+        raise click.UsageError("Pass --test_files.")
     import_tensorflow_quietly()
     from lisa_tf.labeler import evaluation
     from lisa_tf.loading import columns_of, load_labeler
 
-    groups = [test_files] if combine_test_files else [[path] for path in test_files]
     corpora = [read_corpus(paths, columns or columns_of(model)) for paths in groups]
     inputs = chain(*corpora)
     if parse_file:

@@ -11,7 +11,7 @@ from lisa_tf.startup import import_tensorflow_quietly
 @click.option("--export_dir", metavar="DIR", required=True, help="Gets the next numbered version.")
 @parser_option
 def export(model: str, export_dir: str, parser: str | None) -> None:
-    """Write MODEL, or an ensemble of several, as a SavedModel for TF Serving, and print its path."""
+    """Write MODEL, or an ensemble of several, as a SavedModel, and print its path."""
     import_tensorflow_quietly()
     from lisa_tf.export import export_model
     from lisa_tf.loading import columns_of, open_model

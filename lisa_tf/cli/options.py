@@ -1,6 +1,7 @@
 """Flags that several commands share."""
 
 import glob
+import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
@@ -12,6 +13,8 @@ import click
 from lisa_tf.corpus import Columns, Sentence, read_sentences
 from lisa_tf.corpus.reading import format_of
 from lisa_tf.errors import ConfigError, CorpusError, suggest
+
+logger = logging.getLogger(__name__)
 
 _JSON_FLAGS = ("data_config", "model_configs", "task_configs", "layer_configs", "attention_configs")
 
@@ -86,6 +89,11 @@ def _refuse_json(_context: click.Context, option: Any, value: str | None) -> Non
         raise ConfigError(f"--{option.name} is for the original's JSON files", cure)
 
 
+def _ignore(_context: click.Context, option: Any, value: Any) -> None:
+    if value:
+        logger.warning("Ignoring --%s: a saved model holds all that it needs.", option.name)
+
+
 def _enable_debug(_context: click.Context, _option: Any, value: bool) -> None:
     if value:
         os.environ.update(LISA_DEBUG="1", TF_CPP_MIN_LOG_LEVEL="0")
@@ -135,4 +143,12 @@ original_options = combined(
         click.option(f"--{name}", hidden=True, expose_value=False, callback=_refuse_json)
         for name in _JSON_FLAGS
     ),
+)
+ignored_options = combined(
+    *(
+        click.option(
+            f"--{name}", is_flag=is_flag, hidden=True, expose_value=False, callback=_ignore
+        )
+        for name, is_flag in (("hparams", False), ("transition_stats", False), ("ensemble", True))
+    )
 )

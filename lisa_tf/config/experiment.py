@@ -129,7 +129,8 @@ def _explain_statement(message: str, name: str) -> ConfigError:
 
 
 def _bind_where_used(flag: str, bindings: Mapping[str, Any]) -> None:
-    in_use = {"Experiment", *re.findall(r"@(?:[\w/]+/)?(?:\w+\.)*(\w+)", gin.config_str())}
+    config = _without_strings(gin.config_str())
+    in_use = {"Experiment", *re.findall(r"@(?:[\w/]+/)?(?:\w+\.)*(\w+)", config)}
     effective = {key: value for key, value in bindings.items() if key.split(".")[0] in in_use}
     for key, value in effective.items():
         gin.bind_parameter(key, value)
@@ -141,13 +142,20 @@ def _bind_where_used(flag: str, bindings: Mapping[str, Any]) -> None:
 
 
 def _check_macros(sources: Mapping[str, str]) -> None:
-    """Refuses a macro that nothing reads, which gin itself would accept."""
-    used = set(re.findall(r"%(\w+)", gin.config_str()))
+    """Refuses a macro that nothing reads, which gin would accept, and one that nothing sets."""
+    config = _without_strings(gin.config_str())
+    used, defined = set(re.findall(r"%(\w+)", config)), set(re.findall(r"(?m)^(\w+) =", config))
     for name, text in sources.items():
         for number, line in enumerate(text.splitlines(), 1):
-            macro = re.match(r"(\w+)\s*=", line)
-            if macro and macro[1] not in used:
+            place = name, None if name == _FLAG else number
+            if (macro := re.match(r"(\w+)\s*=", line)) and macro[1] not in used:
                 settings = [f"{owner}.{key}" for owner, keys in PARAMETERS.items() for key in keys]
                 cure = suggest(macro[1], [*used, *settings]) + _CURE
-                place = None if name == _FLAG else number
-                raise ConfigError(f"nothing reads the macro {macro[1]}", cure, name, place)
+                raise ConfigError(f"nothing reads the macro {macro[1]}", cure, *place)
+            for unset in set(re.findall(r"%(\w+)", _without_strings(line))) & (used - defined):
+                cure = f"{suggest(unset, defined)}Add a line {unset} = VALUE."
+                raise ConfigError(f"the macro {unset} is never set", cure, *place)
+
+
+def _without_strings(text: str) -> str:
+    return re.sub(r"'[^'\n]*'|\"[^\"\n]*\"|#.*", "", text)

@@ -50,7 +50,7 @@ def translate_hparams(hparams: str) -> dict[str, dict[str, Any]]:
         translated[name] = dict.fromkeys(_BINDINGS[name], value)
         if name == "batch_size":
             translated[name] |= {"Batching.tokens": None, "Batching.frames": None}
-            translated[name] |= {"Batching.min_batches": 1}
+            translated[name] |= {"Batching.min_batches": 1, "Batching.accumulate": 1}
     return translated
 
 

@@ -26,7 +26,7 @@ class Totals(NamedTuple):
     pairs: Any
 
     @classmethod
-    def count(cls, sentences: Sequence[Sentence]) -> "Totals":
+    def of(cls, sentences: Sequence[Sentence]) -> "Totals":
         """Returns the totals of `sentences`."""
         counts = [
             (len(s), len(s.heads or ()), len(s.frames or ()), len(s) * len(s.frames or ()))

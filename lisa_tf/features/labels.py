@@ -36,7 +36,8 @@ class Labels:
     @classmethod
     def count(cls, sentences: Iterable[Sentence]) -> Self:
         """Returns the labels of `sentences`, sorted, so that their order does not matter."""
-        tags, predicate_tags = {OUTSIDE}, set()
+        tags = {OUTSIDE}
+        predicate_tags: set[str] = set()
         relations: set[str] = set()
         word_classes = set()
         bigrams: Counter[tuple[str, str]] = Counter()

@@ -43,7 +43,9 @@ class Linear(Layer):
         shape = (self.window * input_shape[-1], self.units)
         normal = self.deviation and keras.initializers.RandomNormal(stddev=self.deviation)
         self.kernel = self.add_weight(shape, normal or self.initializer, name="kernel")
-        self.bias = self.add_weight((self.units,), "zeros", name="bias") if self.use_bias else None
+        self.bias: Any = None
+        if self.use_bias:
+            self.bias = self.add_weight((self.units,), "zeros", name="bias")
 
     def call(self, inputs: tf.Tensor, mask: tf.Tensor | None = None) -> tf.Tensor:
         if self.window == 1:

@@ -21,7 +21,7 @@ def dropout_seed(seed: tf.Tensor) -> Iterator[None]:
 
     A step is then a function of its inputs alone: it can run beside another, and be repeated.
     """
-    token = _seeds.set(seed + [0, number] for number in itertools.count())  # noqa: RUF005
+    token = _seeds.set(tf.add(seed, [0, number]) for number in itertools.count())
     try:
         yield
     finally:
@@ -47,7 +47,7 @@ class Dropout(Layer):
         self.rate = rate
         self.shared_axes = shared_axes
         self.rescale = rescale
-        self._generator = keras.random.SeedGenerator() if rate else None
+        self._generator: Any = keras.random.SeedGenerator() if rate else None
         self.built = True
 
     def call(self, inputs: tf.Tensor, training: bool = False) -> tf.Tensor:
@@ -78,7 +78,7 @@ class Dropout(Layer):
 
     def _next_seed(self) -> tf.Tensor:
         seeds: Any = _seeds.get()
-        seed = next(seeds) if seeds else tf.cast(self._generator.next(), tf.int64)  # type: ignore[union-attr]
+        seed = next(seeds) if seeds else tf.cast(self._generator.next(), tf.int64)
         context = tf.distribute.get_replica_context()
         replica = tf.cast(context.replica_id_in_sync_group if context else 0, tf.int64)
         return seed + tf.stack([0, replica * 2**48])

@@ -73,7 +73,7 @@ class Model(Layer):
         raise NotImplementedError
 
     def embed(self, batch: Batch, training: bool) -> tf.Tensor:
-        """Returns the input vectors, without the Keras mask that takes an empty word for padding."""
+        """Returns the input vectors, without a Keras mask: that takes "" for padding."""
         embedder: Any = self.embedder
         return tf.identity(embedder(batch.words, batch.lengths, batch.cached, training=training))
 

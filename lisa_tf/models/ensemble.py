@@ -114,5 +114,5 @@ def _check_labels(members: Sequence[Model]) -> None:
                 ]
                 raise ModelError(
                     f"the members' {name} differ: {'; '.join(odd) or 'they are in another order'}",
-                    "Train them on the same files; `lisa ensemble` holds out folds and keeps labels.",
+                    "Train them on the same files; `lisa ensemble` holds out folds itself.",
                 )

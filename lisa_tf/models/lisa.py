@@ -163,7 +163,7 @@ class Lisa(Model):
             parse = tf.where(batch.heads[..., None] >= 0, parse, tf.nn.softmax(arcs))
         signals = {"parse": tf.stop_gradient(parse)}
         if self.relation_scorer:
-            scorer = partial(self.relation_scorer, states, training=training)
+            scorer = partial(self.relation_scorer.__call__, states, training=training)
             signals["relations"] = read_relations(
                 scorer, self.relations, batch, reading, self.loss_weights.relations, training
             )

@@ -100,7 +100,7 @@ class Parser(Model):
         states = self.encoder(self.drop(vectors, training=training), mask, training=training)
         read_arcs(self.arc_scorer(states, mask, training=training), batch, reading, 1.0, training)
         if self.relations:
-            scorer = partial(self.relation_scorer, states, training=training)
+            scorer = partial(self.relation_scorer.__call__, states, training=training)
             read_relations(scorer, self.relations, batch, reading, 1.0, training)
         return reading
 

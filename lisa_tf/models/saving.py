@@ -63,7 +63,7 @@ def read_manifest(directory: Path) -> dict[str, Any]:
     manifest = read_json(directory / MANIFEST)
     if manifest.get("format") != FORMAT_VERSION:
         raise ModelError(
-            f"the model has format {manifest.get('format')}, and this release reads {FORMAT_VERSION}",
+            f"the model has format {manifest.get('format')}; this release reads {FORMAT_VERSION}",
             "Upgrade lisa_tf.",
             directory / MANIFEST,
         )

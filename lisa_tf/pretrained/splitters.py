@@ -37,7 +37,9 @@ def _from_description(description: dict[str, Any], path: Path) -> Splitter:
     lowercase, strip_accents = options["lowercase"], options.get("strip_accents")
     return WordPiece(
         pieces,
-        *(ids[name] for name in ("[CLS]", "[SEP]", "[UNK]")),
+        ids["[CLS]"],
+        ids["[SEP]"],
+        ids["[UNK]"],
         lowercase=lowercase,
         strip_accents=lowercase if strip_accents is None else strip_accents,
         split_chinese=options.get("handle_chinese_chars", True),

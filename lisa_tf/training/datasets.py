@@ -28,7 +28,7 @@ def distribute(
 
         def generate() -> Iterator[Batch]:
             for update in updates:
-                totals = Totals.count([sentence for batch in update for sentence in batch])
+                totals = Totals.of([sentence for batch in update for sentence in batch])
                 for sentences in update:
                     for replica in range(first, first + local):
                         share = _make_share(sentences[replica::replicas], totals)

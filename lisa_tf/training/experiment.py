@@ -155,7 +155,7 @@ class Experiment:
         return self.model(labels, embedder, **syntax)
 
 
-def _check(owner: Any, names: list[str], kind: type, least: int, limit: int | None = None) -> None:
+def _check(owner: Any, names: list[str], kind: Any, least: int, limit: int | None = None) -> None:
     for name in names:
         value = getattr(owner, name)
         if value is None and getattr(type(owner), name) is None:

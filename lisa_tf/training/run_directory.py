@@ -72,11 +72,9 @@ class RunDirectory:
         if self.newest_checkpoint():
             saved = (self.path / CONFIG).read_text(encoding="utf-8-sig")
             if saved != config:
-                raise ConfigError(
-                    f"the folder holds a run with another configuration{_difference(saved, config)}",
-                    f"Choose another --save_dir, or resume with {self.path / CONFIG} as the CONFIG.",
-                    self.path,
-                )
+                cause = "the folder holds a run with another configuration"
+                cure = f"Choose another --save_dir, or resume with {self.path / CONFIG} as CONFIG."
+                raise ConfigError(cause + _difference(saved, config), cure, self.path)
         elif self.path.is_file() or (
             any(self.path.glob("[!.]*")) and not (self.path / _LOCK).exists()
         ):

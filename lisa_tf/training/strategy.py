@@ -6,7 +6,7 @@ from lisa_tf.errors import ConfigError
 
 
 def make_strategy(num_gpus: int | None = None) -> tf.distribute.Strategy:
-    """Returns a strategy over `num_gpus` GPUs; by default over one device, a GPU if there is any."""
+    """Returns a strategy over `num_gpus` GPUs; by default over one GPU, or the CPU."""
     gpus = tf.config.list_physical_devices("GPU")
     # The original's default of one GPU also runs on a machine that has none.
     if (num_gpus or 0) > max(len(gpus), 1):

@@ -47,10 +47,9 @@ class Trainer:
                     self.state[f"{name}/{slot}"] = tf.Variable(tf.zeros_like(weight), False)
                 if optimization.average_decay:
                     self.state[f"{name}/average"] = tf.Variable(tf.identity(weight), False)
-        self._differentiate = self._compile(self._gradients)
+        self._differentiate: Any = None
         self._add = self._compile(_add)
         self._apply = self._compile(self._update)
-        self._traced: Any = None
 
     def step(self, batches: Any, count: int, step: int, factor: float) -> dict[str, float]:
         """Makes update `step` from the next `count` batches, and returns its losses.
@@ -58,14 +57,16 @@ class Trainer:
         Args:
             factor: Multiplies the learning rates.
         """
-        if self._traced is None:
-            specs = batches.element_spec, tf.TensorSpec([2], tf.int64)
-            self._traced = self._differentiate.get_concrete_function(*specs)
+        if self._differentiate is None:
+            self._differentiate = self._compile(self._gradients)
+            if not tf.config.functions_run_eagerly():
+                specs = batches.element_spec, tf.TensorSpec([2], tf.int64)
+                self._differentiate = self._differentiate.get_concrete_function(*specs)
         seeds = [tf.constant([self._seed << 32 | step, n << 20], tf.int64) for n in range(count)]
         total = None
         for start in range(0, count, self._at_once):
             group = seeds[start : start + self._at_once]
-            for part in self._pool.map(self._traced, [next(batches) for _ in group], group):
+            for part in self._pool.map(self._differentiate, [next(batches) for _ in group], group):
                 total = part if total is None else self._add(total, part)
         measures = self._apply(total, tf.constant(float(step)), tf.constant(factor, tf.float32))
         first = self._strategy.experimental_local_results(measures)[0]

@@ -50,7 +50,8 @@ class Elmo(Contextual):
         ids = tf.where(tf.range(tf.shape(ids)[1]) == lengths[:, None] + 1, 1, ids)
         tokens = tf.gather(self.characters.encode(distinct), ids)
         lengths += 2
-        directions, last_states = [], []
+        directions = []
+        last_states: list[State] = []
         for lstms in (self.forward, self.backward):
 
             def orient(values: tf.Tensor, is_forward: bool = lstms is self.forward) -> tf.Tensor:

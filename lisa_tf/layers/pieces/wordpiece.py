@@ -21,7 +21,7 @@ _LONGEST = 100
 @register
 @dataclass
 class WordPiece(Splitter):
-    """Normalises as Hugging Face's BERT tokenizer does; tensorflow-text's own differs on ß and ½."""
+    """Normalises as Hugging Face's tokenizer does; tensorflow-text's own differs on ß and ½."""
 
     lowercase: bool = False
     strip_accents: bool = False

@@ -25,7 +25,7 @@ _IDS = [
 
 @register
 class Pattern(SyntaxEncoder):
-    """Projects one of ten patterns and the relations of the word, the ancestor and the predicate."""
+    """Projects one of ten patterns, and the relations of word, ancestor and predicate."""
 
     def make_weights(self) -> None:
         self.pattern_vectors = Embedding(len(PATTERNS), self.units, self.deviation)

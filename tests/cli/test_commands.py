@@ -1,0 +1,110 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import support
+from support import DEV_FILE
+
+import lisa_tf
+from lisa_tf.corpus import read_corpus
+from lisa_tf.corpus.conllu import format_conllu
+from lisa_tf.features.folds import deal_into_folds
+from lisa_tf.loading import open_model
+
+
+def scores(*args):
+    return [json.loads(line) for line in support.lisa(*args, "--json").stdout.splitlines()]
+
+
+@pytest.mark.parametrize("supplies", [[], ["--predicates", "gold", "--parse", "given"]])
+def test_predict_then_score_gives_the_figures_of_evaluate(trained, tmp_path, supplies):
+    model = trained / "export"
+    [expected] = scores("evaluate", model, "--test-files", DEV_FILE, *supplies)
+    for name, groups in (("bio", expected), ("props", ["srl", "srl_strict", "predicates"])):
+        args = ["--model", model, "--input", DEV_FILE, "--format", name, *supplies]
+        (tmp_path / f"a.{name}").write_text(support.lisa("predict", *args).stdout)
+        assert scores("score", DEV_FILE, tmp_path / f"a.{name}") == [
+            {g: expected[g] for g in groups}
+        ]
+
+
+def test_evaluate_prints_a_line_for_each_file_or_one_for_all(trained):
+    args = ["evaluate", trained / "export", "--test_files", f"{DEV_FILE},{support.TRAIN_FILE}"]
+    [combined] = scores(*args, "--combine_test_files")
+    assert combined["srl"]["correct"] == sum(one["srl"]["correct"] for one in scores(*args))
+
+
+def test_a_parse_file_is_injected_like_the_files_own_parse(trained, tmp_path):
+    (tmp_path / "trees").write_text("".join(map(format_conllu, support.DEV)))
+    args = ["evaluate", trained / "export", "--test_files", DEV_FILE]
+    assert scores(*args, "--parse_file", tmp_path / "trees") == scores(*args, "--parse", "given")
+    (tmp_path / "trees").write_text("".join(map(format_conllu, support.DEV[1:])))
+    assert "trees:1: the sentence" in support.refusal(*args, "--parse_file", tmp_path / "trees")
+
+
+def test_standard_input_gives_the_results_of_python_line_by_line(trained):
+    lines = ["Mia fed the cat .", "", "Zoë slept ."]
+    args = ["predict", "--model", trained / "export", "--input", "-", "--format", "jsonl"]
+    printed = support.lisa(*args, stdin="\r\n".join(lines)).stdout
+    assert list(map(json.loads, printed.splitlines())) == lisa_tf.load(trained).label(lines)
+
+
+def test_text_output_shows_roles_and_disarms_terminal_codes(trained):
+    printed = support.lisa("predict", "Mia fed the cat .\n\x1b[2J", "--model", trained / "export")
+    assert "  fed: [ARG0: Mia] [V: fed] " in printed.stdout
+    assert "\\x1b[2J" in printed.stdout
+
+
+def test_the_originals_launchers_map_its_arguments(trained):
+    def launch(script, *args):
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        command = [support.ROOT / "bin" / script, *args]
+        return subprocess.run(
+            command, capture_output=True, text=True, env=os.environ | {"PATH": path}
+        )
+
+    args = ["config/conll05-lisa-gold-parse.conf", "--save_dir", trained, "--test_files", DEV_FILE]
+    for script in ("evaluate.sh", "evaluate-exported.sh"):
+        done = launch(script, *args, "--json")
+        assert (json.loads(done.stdout)["parse"]["uas"], done.stderr) == (100, "")
+    done = launch("train.sh", "config/conll05-sa.conf", f"--save_dir={trained}", *support.FILES)
+    assert (done.returncode, "another configuration" in done.stderr) == (2, True)
+
+
+def test_the_benchmark_relates_speed_to_the_matmul_rate():
+    [figures] = scores("benchmark", support.DATA / "tiny.gin", *support.FILES, "--steps", 2)
+    assert figures["encoder_weights"] == 4 * 32 * 32 + (1 + 3 + 1) * 32 * 32 + 4 * 32
+    for name, factor in (("train", 6), ("label", 2)):
+        work = factor * figures["encoder_weights"] * figures[f"{name}_tokens_per_second"]
+        assert figures[f"{name}_efficiency"] == pytest.approx(work / figures["matmul_gflops"] / 1e7)
+
+
+TINY_PARSER = ["ewt-parser-small", "--gin_param", "Parser.depth = 1"]
+
+
+def test_jackknifing_parses_each_fold_with_a_model_that_never_saw_it(tmp_path):
+    args = ["jackknife", *TINY_PARSER, "--train_files", DEV_FILE, "--save_dir", tmp_path]
+    args += ["--folds", 2, "--hparams", "num_train_epochs=1", "--gin_param", "words.min_count = 1"]
+    parsed = read_corpus([support.lisa(*args).stdout.strip()])
+    assert [(s.words, s.frames) for s in parsed] == [(s.words, s.frames) for s in support.DEV]
+    folds = deal_into_folds(support.DEV, 2)
+    for fold in range(2):
+        model = open_model(tmp_path / f"fold-{fold}")
+        seen = {w.lower() for s, f in zip(parsed, folds, strict=True) if f != fold for w in s.words}
+        assert set(model.embedder.parts[0].learned_words.entries) == seen
+        held_out = [s for s, f in zip(parsed, folds, strict=True) if f == fold]
+        answers = support.labeler_of(model).annotate(support.requests(held_out))
+        assert [(s.pos, s.heads) for s in answers] == [(s.pos, s.heads) for s in held_out]
+    assert "Training" not in support.lisa(*args).stderr
+
+
+def test_ensemble_members_share_labels_that_their_own_folds_lack(tmp_path):
+    data, run = tmp_path / "data.bio", tmp_path / "run"
+    data.write_text(DEV_FILE.read_text().replace("B-ARGM-MOD", "B-RARE", 1))
+    args = ["ensemble", support.DATA / "tiny.gin", "--train_files", data, "--save_dir", run]
+    printed = support.lisa(*args, "--members", 2, "--hparams", "num_train_epochs=1").stdout
+    assert printed == f"{run}/export/1\n"
+    assert ["B-RARE" in member.labels.tags for member in open_model(run).members] == [True, True]

@@ -1,0 +1,62 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+import support
+
+from lisa_tf.corpus import read_corpus
+from lisa_tf.errors import CorpusError
+from lisa_tf.features.batching import Batching, UpdatePlan
+from lisa_tf.features.folds import deal_into_folds
+from lisa_tf.features.transitions import (
+    bio_transitions,
+    transition_log_probabilities,
+    with_transition_file,
+)
+
+
+def test_an_epoch_holds_each_sentence_once_within_every_limit():
+    plan = UpdatePlan(support.TRAIN, Batching(60, 7, 8, accumulate=3), seed=1)
+    batches = [batch for update in plan.epoch(2) for batch in update]
+    assert sorted(s.line for b in batches for s in b) == [s.line for s in support.TRAIN]
+    assert len(plan.epoch(2)) == plan.steps_per_epoch
+    for batch in batches:
+        assert len(batch) * max(map(len, batch)) <= 60
+        assert len(batch) <= 7
+        assert sum(len(s.frames) for s in batch) <= 8
+
+
+def test_updates_depend_on_the_seed_and_the_step_alone():
+    def updates(seed, first):
+        return list(islice(UpdatePlan(support.TRAIN, Batching(200), seed).updates(first), 30))
+
+    assert updates(0, 0)[13:] == updates(0, 13)[:17]
+    assert updates(0, 0) != updates(1, 0)
+
+
+def test_real_batches_hold_little_padding(shared):
+    corpus = read_corpus([shared / "ewt/train.bio"])
+    updates = UpdatePlan(corpus, Batching(1500), 0).epoch(0)
+    assert sum(len(b) * max(map(len, b)) for [b] in updates) < 1.03 * sum(map(len, corpus))
+
+
+def test_folds_are_balanced_and_keep_copies_together():
+    folds = deal_into_folds(support.TRAIN * 2, 5)
+    assert folds[:200] == folds[200:]
+    assert np.bincount(folds).tolist() == [80] * 5
+
+
+def test_transitions_are_a_distribution_over_legal_tags():
+    allowed, _ = bio_transitions(support.LABELS.tags)
+    probabilities = np.exp(transition_log_probabilities(support.LABELS)) * allowed
+    np.testing.assert_allclose(probabilities.sum(1), 1, rtol=1e-5)
+
+
+def test_the_originals_transition_file_replaces_the_counts(tmp_path):
+    path = tmp_path / "transition_probs.tsv"
+    path.write_text("O\tB-V\t1.0\nO\tB-UNSEEN\t0.0\n")
+    after_outside = sum(count for tag, _, count in support.LABELS.bigrams if tag == "O")
+    assert with_transition_file(support.LABELS, path).bigrams == [("O", "B-V", after_outside)]
+    path.write_text("O\tB-V\n")
+    with pytest.raises(CorpusError, match=r"tsv:1: this is not a transition"):
+        with_transition_file(support.LABELS, path)

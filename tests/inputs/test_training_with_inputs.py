@@ -1,0 +1,42 @@
+import shutil
+
+import pytest
+import support
+from serving import served_tags, tags_of
+
+import lisa_tf
+from lisa_tf.labeler.evaluation import evaluate
+
+INPUTS = {
+    "hub": ("inputs/elmo", {"--elmo": "hub"}),
+    "glove-and-cached-elmo": (
+        "inputs/glove_elmo",
+        {"--elmo": "elmo", "--word_vectors": "vectors.txt", "--cache_dir": "cache"},
+    ),
+    "frozen-roberta": ("inputs/transformer", {"--transformer": "roberta"}),
+    "tuned-bert": ("inputs/transformer_tuned", {"--transformer": "bert"}),
+}
+
+
+@pytest.mark.parametrize("name", INPUTS)
+def test_a_model_trains_resumes_and_exports_without_the_original_weights(
+    weights, tmp_path, name, interrupt_at
+):
+    config, flags = INPUTS[name]
+    source, run = shutil.copytree(weights, tmp_path / "source"), tmp_path / "run"
+    args = support.tiny_run(run, config, steps=200) + [
+        f"{k}={source / v}" for k, v in flags.items()
+    ]
+    args += ["--hparams", "eval_every_steps=200"]
+    with interrupt_at(50):
+        support.lisa(*args, status=130)
+    shutil.rmtree(source)
+    assert "Resuming from step 50" in support.lisa(*args).stderr
+
+    live = lisa_tf.load(run)
+    scores = evaluate(live, support.TRAIN, keep_predicates=False, keep_parse=False)
+    assert scores.strict.overall.f1 > 30
+    expected = tags_of(live, support.DEV)
+    version = shutil.move(run / "export/1", tmp_path / "moved")
+    shutil.rmtree(run)
+    assert served_tags(version, support.DEV) == expected

@@ -1,0 +1,148 @@
+import json
+import math
+import shutil
+
+import numpy as np
+import pytest
+import safetensors.numpy
+import support
+import tensorflow as tf
+import tokenizers
+from tiny_weights import HEADS, LAYERS, POSITIONS
+
+from lisa_tf.errors import ModelError
+from lisa_tf.layers.pieces.windows import Windows
+from lisa_tf.pretrained import load_transformer
+
+KINDS = pytest.mark.parametrize("kind", ["bert", "roberta"])
+AWKWARD = [
+    "Straße",
+    "½",
+    "ﬁne",
+    "wait…",
+    "CAFÉ",
+    "ΣΟΦΌΣ",
+    "İs",
+    "中文",
+    "(^_^)",
+    "℃",
+    "😀",
+    "it's",
+    "'s",
+    "aaaaaaa",
+    "1990s",
+    "a\xadb",
+    "x.y@z",
+]
+
+
+def reference_ids(folder, word):
+    tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+    return tokenizer.encode(word, add_special_tokens=False).ids
+
+
+def reference_states(folder, kind, ids):
+    """Returns `[pieces, layers + 1, width]` by the published equations, for one sequence."""
+    arrays = safetensors.numpy.load_file(folder / "model.safetensors")
+    w = {name.removeprefix(f"{kind}."): array.astype(float) for name, array in arrays.items()}
+
+    def dense(name, x):
+        return x @ w[f"{name}.weight"].T + w[f"{name}.bias"]
+
+    def norm(name, x):
+        x = (x - x.mean(1, keepdims=True)) / np.sqrt(x.var(1, keepdims=True) + 1e-5)
+        return x * w[f"{name}.LayerNorm.weight"] + w[f"{name}.LayerNorm.bias"]
+
+    positions = np.arange(len(ids)) + 2 * (kind == "roberta")
+    tables = (("word", ids), ("position", positions), ("token_type", 0))
+    states = [norm("embeddings", sum(w[f"embeddings.{n}_embeddings.weight"][i] for n, i in tables))]
+    for layer in range(LAYERS):
+        x, at, heads = states[-1], f"encoder.layer.{layer}", []
+        parts = [dense(f"{at}.attention.self.{name}", x) for name in ("query", "key", "value")]
+        for q, k, v in zip(*(np.split(part, HEADS, 1) for part in parts), strict=True):
+            weights = np.exp(q @ k.T / np.sqrt(q.shape[1]))
+            heads.append(weights / weights.sum(1, keepdims=True) @ v)
+        x = norm(
+            f"{at}.attention.output", x + dense(f"{at}.attention.output.dense", np.hstack(heads))
+        )
+        hidden = dense(f"{at}.intermediate.dense", x)
+        hidden *= (1 + np.vectorize(math.erf)(hidden / np.sqrt(2))) / 2
+        states.append(norm(f"{at}.output", x + dense(f"{at}.output.dense", hidden)))
+    return np.stack(states, 1)
+
+
+@KINDS
+@pytest.mark.parametrize("older_files", [False, True])
+def test_pieces_are_those_of_hugging_faces_tokenizer(weights, tmp_path, kind, older_files):
+    folder = shutil.copytree(weights / kind, tmp_path / kind)
+    if older_files:
+        (folder / "tokenizer.json").unlink()
+    random = np.random.default_rng(0)
+    soup = [
+        "".join(random.choice(list("aaethTé'-1中s"), random.integers(1, 9))) for _ in range(200)
+    ]
+    words = [*AWKWARD, *soup, "a" * 100, "a" * 101, "New York", *support.DEV[0].words]
+    pieces = load_transformer(folder).splitter.split(tf.constant(words)).to_list()
+    assert pieces == [reference_ids(weights / kind, word) for word in words]
+
+
+@KINDS
+def test_a_word_without_pieces_is_unknown(weights, kind):
+    splitter = load_transformer(weights / kind).splitter
+    assert splitter.split(tf.constant(["", " "])).to_list() == [[splitter.unknown]] * 2
+
+
+@KINDS
+def test_each_word_has_its_state_in_the_window_that_centres_it(weights, kind):
+    transformer, room = load_transformer(weights / kind), POSITIONS - 2
+    splitter = transformer.splitter
+    sentences = [[w for s in support.DEV[:10] for w in s.words], ["Mia", "unfathomably", "fed"]]
+    padded = [words + [""] * (len(sentences[0]) - len(words)) for words in sentences]
+    layers = transformer.layers_of(tf.constant(padded), tf.constant(list(map(len, sentences))))
+    for words, found in zip(sentences, layers.numpy(), strict=True):
+        pieces = [reference_ids(weights / kind, word) for word in words]
+        flat = [piece for own in pieces for piece in own]
+        last = max(len(flat) - room, 0)
+        starts = [*range(0, last, room // 2), last]
+        framed = [[splitter.start, *flat[s : s + room], splitter.end] for s in starts]
+        windows = [reference_states(weights / kind, kind, ids) for ids in framed]
+        for word, first in enumerate(np.cumsum([0, *map(len, pieces[:-1])])):
+            best = min(range(len(starts)), key=lambda k: abs(first - (k + 1) * room // 2))
+            expected = windows[best][first - starts[best] + 1]
+            np.testing.assert_allclose(found[word], expected, atol=2e-5)
+
+
+def test_an_injected_parse_points_each_piece_at_its_heads_first_piece(weights):
+    transformer = load_transformer(weights / "bert", parse_heads=[(1, 0)])
+    words, lengths = tf.constant([["a.b", "cat", "fed"]]), tf.constant([3])
+    heads = tf.constant([[2, 0, 1]])
+    windows = Windows(transformer.splitter, words, lengths, POSITIONS)
+    assert windows.piece_heads(heads).numpy().tolist() == [[-1, 5, 5, 5, 5, 2, -1]]
+    change = transformer.layers_of(words, lengths, heads) - transformer.layers_of(words, lengths)
+    assert np.any(change, (0, 1, 3)).tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"model_type": "gpt2"}, "model_type 'gpt2' is not supported"),
+        ({"position_embedding_type": "relative_key"}, "'relative_key' is not supported"),
+        ({"intermediate_size": 64}, r"intermediate.dense.weight has shape \(32, 24\)"),
+        ({"num_hidden_layers": 3}, "encoder.layer.2.* is missing"),
+        ({"vocab_size": 10}, "the tokenizer has"),
+        ({}, "model.safetensors: the file is cut off"),
+    ],
+)
+def test_a_model_that_cannot_be_read_is_refused_by_name(weights, tmp_path, change, cause):
+    folder = shutil.copytree(weights / "bert", tmp_path / "bert")
+    config, path = json.loads((folder / "config.json").read_text()), folder / "model.safetensors"
+    (folder / "config.json").write_text(json.dumps(config | change))
+    if not change:
+        path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(ModelError, match=cause):
+        load_transformer(folder)
+
+
+def test_a_failed_download_says_how_to_pass_a_local_copy():
+    with pytest.raises(ModelError, match=r"(?s)config\.json of nobody/nothing.*--transformer DIR"):
+        load_transformer("nobody/nothing")

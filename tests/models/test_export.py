@@ -1,0 +1,101 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import support
+import tensorflow as tf
+from serving import served_tags, tags_of
+
+import lisa_tf
+from lisa_tf import layers, models
+from lisa_tf.errors import ModelError
+from lisa_tf.export import export_model
+from lisa_tf.loading import open_model
+
+
+def test_an_export_gives_the_live_labels_with_any_supplies(trained):
+    live, exported = lisa_tf.load(trained), lisa_tf.load(trained / "export")
+    requests = [support.requests([s], n % 2, n % 3 == 0)[0] for n, s in enumerate(support.DEV)]
+    assert list(exported.annotate(requests)) == list(live.annotate(requests))
+
+
+@pytest.mark.parametrize("kind", ["pipeline", "ensemble"])
+def test_several_models_export_as_one(tmp_path, kind):
+    first = layers.TreePosition if kind == "pipeline" else layers.TreeGru
+    parts = [
+        support.tiny_bilstm(first),
+        support.tiny_parser() if kind == "pipeline" else support.tiny_lisa(),
+    ]
+    for name, part in zip("ab", parts, strict=True):
+        models.save_model(part, tmp_path / name)
+    if kind == "pipeline":
+        args, whole = [tmp_path / "a", "--parser", tmp_path / "b"], models.Pipeline(*parts[::-1])
+    else:
+        args, whole = [f"{tmp_path / 'a'},{tmp_path / 'b'}"], models.Ensemble(parts)
+    support.lisa("export", *args, "--export_dir", tmp_path / "export")
+    expected = tags_of(support.labeler_of(whole), support.DEV)
+    assert any(expected)
+    assert served_tags(tmp_path / "export/1", support.DEV) == expected
+    reloaded = open_model(tmp_path / "export")
+    batch = support.training_batch(support.DEV[:3])
+    np.testing.assert_array_equal(reloaded.annotate(batch)["tags"], whole.annotate(batch)["tags"])
+
+
+def test_padding_may_hold_anything_and_a_request_may_be_empty(trained):
+    loaded = tf.saved_model.load(str(trained / "export/1"))
+
+    def serve(words, lengths):
+        inputs = {"words": tf.constant(words, tf.string), "lengths": tf.constant(lengths, tf.int32)}
+        return {k: v.numpy().tolist() for k, v in loaded.signatures["tokens"](**inputs).items()}
+
+    clean = serve([["Mia", "slept", "", ""], [""] * 4], [2, 0])
+    assert serve([["Mia", "slept", "Mia", "Mia"], ["Mia"] * 4], [2, 0]) == clean
+    assert clean["heads"][1] == [-1] * 4
+    assert serve([[]], [0])["tags"] == [[]]
+
+
+def test_each_export_is_the_next_version_and_the_newest_is_loaded(tmp_path):
+    (tmp_path / "9").mkdir()
+    assert export_model(support.tiny_parser(), tmp_path) == tmp_path / "10"
+    assert set(lisa_tf.load(tmp_path).label([["a"]])[0]) == {"words", "pos", "heads", "relations"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "saved_model.pb",
+        "variables/variables.data-00000-of-00001",
+        "assets.extra/lisa_tf/weights.safetensors",
+        "assets.extra/lisa_tf/model.json",
+    ],
+)
+def test_a_file_that_was_cut_short_is_refused_by_name(trained, tmp_path, name):
+    path = shutil.copytree(trained / "export/1", tmp_path / "copy") / name
+    path.write_bytes(path.read_bytes()[:-9])
+    with pytest.raises(ModelError, match=name):
+        lisa_tf.load(tmp_path / "copy")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format": 99}, "format 99"),
+        (
+            {"model": {"module": "os", "class_name": "function", "config": "getcwd"}},
+            "unknown class",
+        ),
+    ],
+)
+def test_a_later_format_or_a_foreign_class_is_refused(tmp_path, change, cause):
+    models.save_model(support.tiny_bilstm(), tmp_path)
+    manifest = json.loads((tmp_path / "model.json").read_text())
+    (tmp_path / "model.json").write_text(json.dumps(manifest | change))
+    (tmp_path / "checksums.json").write_text("{}")
+    with pytest.raises(ModelError, match=cause):
+        lisa_tf.load(tmp_path)
+
+
+def test_loading_imports_no_gin(trained):
+    code = "import sys, lisa_tf; lisa_tf.load(sys.argv[1]); print('gin' in sys.modules)"
+    assert support.python(code, trained) == "False\n"

@@ -1,0 +1,130 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import support
+import tensorflow as tf
+
+from lisa_tf import layers, models
+from lisa_tf.corpus import Sentence
+from lisa_tf.corpus.tags import legalize
+from lisa_tf.corpus.trees import find_fault
+from lisa_tf.errors import ConfigError, ModelError
+from lisa_tf.features.batch import Totals
+
+SENTENCES = [*support.DEV[:7], next(s for s in support.TRAIN if not s.frames)]
+MODELS = {
+    "lisa": lambda: support.tiny_lisa(pos_heads=[(1, 1)]),
+    "attention-crf": lambda: support.tiny_lisa(
+        decoding=models.Decoding(crf=True), parser="attention", parse_heads=[(0, 1), (1, 0)]
+    ),
+    "lisa-sdp": lambda: support.tiny_lisa(
+        layers.ShortestPath(support.LABELS, 4), relation_heads=[(1, 1)], harden_parse=True
+    ),
+    "indicator": lambda: support.tiny_lisa(indicator=4, find_predicates=False),
+    "tree-gru": lambda: support.tiny_bilstm(layers.TreeGru),
+    "parser": support.tiny_parser,
+}
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_sentences_labels_are_legal_and_independent_of_its_batch(name):
+    labeler = support.labeler_of(MODELS[name]())
+    needs = labeler.abilities.needs_predicates, labeler.abilities.needs_parse
+    requests = support.requests(SENTENCES[:4], *needs) + support.requests(SENTENCES[4:], True, True)
+    together = list(labeler.annotate(requests))
+    assert together == [next(labeler.annotate([request])) for request in requests]
+    for answer in together:
+        assert answer.heads.count(0) == 1
+        assert not find_fault(answer.heads)
+        for frame in answer.frames or ():
+            assert legalize(frame.tags) == frame.tags
+            assert frame.tags[frame.predicate] == "B-V"
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_batchs_losses_are_the_sum_of_its_sentences_and_reach_every_weight(name):
+    model, sentences = MODELS[name](), SENTENCES[-3:]
+    for layer in model._flatten_layers():
+        if isinstance(layer, layers.Dropout):
+            layer.rate = 0
+    totals = Totals.of(sentences)
+    with tf.GradientTape() as tape:
+        whole = model.compute_losses(support.training_batch(sentences))
+    parts = [model.compute_losses(support.training_batch([s], totals)) for s in sentences]
+    for task, loss in whole.items():
+        assert float(loss) == pytest.approx(sum(float(part[task]) for part in parts), rel=1e-4)
+    assert all(g is not None for g in tape.gradient(whole, model.trainable_weights))
+
+
+def test_what_is_not_annotated_costs_nothing():
+    sentence = Sentence(support.DEV[0].words)
+    losses = MODELS["lisa"]().compute_losses(support.training_batch([sentence]))
+    assert {task: float(loss) for task, loss in losses.items()} == dict.fromkeys(
+        ["roles", "words", "arcs", "relations"], 0
+    )
+
+
+@pytest.mark.parametrize("name", ["lisa", "attention-crf"])
+def test_the_injected_head_is_the_given_tree(name, monkeypatch):
+    model, sentence, seen = MODELS[name](), support.DEV[0], []
+    attention = model.blocks[1].attention
+    mix = attention.mix
+    monkeypatch.setattr(attention, "mix", lambda w, *rest: seen.append(w[0, 0]) or mix(w, *rest))
+    for parse in (True, False):
+        model.read(support.training_batch(support.requests([sentence], parse=parse)))
+    tree = np.eye(len(sentence))[[h - 1 if h else i for i, h in enumerate(sentence.heads)]]
+    np.testing.assert_array_equal(seen[0], tree)
+    assert not np.allclose(seen[1], tree)
+
+
+@pytest.mark.parametrize(
+    ("wiring", "cause"),
+    [
+        ({"parse_layer": 2}, "parse_layer is 2"),
+        ({"parse_heads": [(0, 0)]}, r"parse_heads has \(0, 0\)"),
+        ({"pos_heads": [(1, 2)]}, r"pos_heads has \(1, 2\)"),
+        ({"parser": "attention"}, "no head in layer 0"),
+        ({"pos_heads": [(1, 1)], "relation_heads": [(1, 1)]}, "in both"),
+        ({"pos_layer": None}, "needs a pos_layer"),
+    ],
+)
+def test_impossible_wiring_is_refused(wiring, cause):
+    with pytest.raises(ConfigError, match=cause):
+        support.tiny_lisa(**wiring)
+
+
+def test_an_ensemble_averages_log_probabilities_and_shares_a_parse():
+    lisa, bilstm = support.tiny_lisa(), support.tiny_bilstm(layers.Pattern, detector_units=0)
+    ensemble = models.Ensemble([bilstm, lisa])
+    batch, frames = support.training_batch(support.requests(SENTENCES[:1])), tf.constant([[0, 1]])
+    first = lisa.read(batch)
+    second = bilstm.read(batch._replace(heads=first.heads, relations=first.relations))
+    expected = sum(tf.nn.log_softmax(r.score_roles(frames)) for r in (first, second)) / 2
+    np.testing.assert_allclose(ensemble.read(batch).score_roles(frames), expected, atol=1e-5)
+    assert not (ensemble.abilities.needs_parse or ensemble.abilities.needs_predicates)
+
+
+@pytest.mark.parametrize("name", ["attention-crf", "parser"])
+def test_an_ensemble_of_one_model_twice_is_that_model(name):
+    model, batch = MODELS[name](), support.training_batch(support.requests(SENTENCES))
+    found, expected = models.Ensemble([model, model]).annotate(batch), model.annotate(batch)
+    np.testing.assert_equal(*({k: v.numpy() for k, v in d.items()} for d in (found, expected)))
+
+
+def test_members_with_other_labels_are_refused_by_the_difference():
+    labels = replace(support.LABELS, tags=[*support.LABELS.tags, "B-ODD"])
+    with pytest.raises(ModelError, match="only member 2 has B-ODD"):
+        models.Ensemble([support.tiny_bilstm(), support.tiny_bilstm(labels=labels)])
+
+
+def test_a_pipeline_is_its_labeller_given_its_parsers_trees():
+    parser, labeller = support.tiny_parser(), support.tiny_bilstm(layers.ShortestPath)
+    batch = support.training_batch(support.requests(SENTENCES, predicates=True))
+    parse = parser.annotate(batch)
+    expected = labeller.annotate(batch._replace(heads=parse["heads"], relations=parse["relations"]))
+    found = models.Pipeline(parser, labeller).annotate(batch)
+    for name, values in (parse | expected).items():
+        np.testing.assert_array_equal(found[name], values)
+    with pytest.raises(ModelError, match="reads no parse"):
+        models.Pipeline(parser, support.tiny_bilstm())

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+import support
+import tensorflow as tf
+
+from lisa_tf.config.experiment import configured
+from lisa_tf.config.hparams import translate_hparams
+from lisa_tf.config.shipped import shipped_configs
+from lisa_tf.training.datasets import distribute
+from lisa_tf.training.trainer import Trainer
+
+EXPERIMENTS = [name for name in shipped_configs() if "/" not in name]
+TOY_SIZES = [
+    *(f"Sizes.{name} = 4" for name in ("head_size", "hidden", "mlp", "arc", "relation")),
+    *(f"Parser.{name} = 4" for name in ("units", "tagger_units", "arc_size", "relation_size")),
+    "BiLstm.units = 4",
+    "BiLstm.depth = 2",
+    "BiLstm.detector_units = 4",
+]
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_every_shipped_experiment_takes_a_step(name, weights):
+    sources = {"words.vectors": "vectors.txt", "elmo.source": "elmo", "transformer.source": "bert"}
+    lines = TOY_SIZES + [f"{key} = '{weights / path}'" for key, path in sources.items()]
+    if name.endswith("glove"):
+        lines.append("Sizes.convolutions = 4")
+    with configured([name], gin_params=lines) as (experiment, _):
+        model = experiment.make_model(support.TRAIN, support.TRAIN)
+    before, strategy = model.get_weights(), tf.distribute.get_strategy()
+    trainer = Trainer(model, experiment.optimization, strategy)
+    # Uncompiled, a single step takes a tenth of the time. Other tests compile each family.
+    tf.config.run_functions_eagerly(True)
+    try:
+        measures = trainer.step(distribute([[support.TRAIN[:2]]], strategy), 1, 1, 1.0)
+    finally:
+        tf.config.run_functions_eagerly(False)
+    assert 0 < measures["loss"] < np.inf
+    after = model.get_weights()
+    assert all(np.isfinite(weight).all() for weight in after)
+    assert any((old != new).any() for old, new in zip(before, after, strict=True))
+
+
+def test_the_originals_hparams_reach_the_model_and_the_optimizer(caplog):
+    hparams = "batch_size=32,use_nesterov=false,attn_dropout=0.75,warmup_steps=9,average_norms=True"
+    with configured(["conll05-lisa"], hparams=hparams) as (experiment, config):
+        assert "Dropouts.attention = 0.25" in config
+    assert (experiment.batching.sentences, experiment.batching.tokens) == (32, None)
+    assert experiment.batching.accumulate == 1
+    assert experiment.optimization.optimizer.nesterov is False
+    assert experiment.optimization.schedule.warmup_steps == 9
+    assert "Ignoring average_norms" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["ewt-lisa-small", "conll05-tpf", "conll05-parser"])
+def test_every_family_accepts_all_of_the_originals_hparams(name):
+    shares = "learning_rate decay_rate beta1 beta2 epsilon label_smoothing moving_average_decay"
+    shares += "".join(
+        f" {n}_dropout" for n in ("input", "bilinear", "mlp", "attn", "ff", "prepost")
+    )
+    counts = "decay_steps warmup_steps batch_size num_train_epochs eval_every_steps random_seed"
+    counts += " gradient_clip_norm shuffle_buffer_multiplier eval_throttle_secs"
+    hparams = ",".join([f"{n}=0.5" for n in shares.split()] + [f"{n}=3" for n in counts.split()])
+    assert len(translate_hparams(hparams)) == 22
+    with configured([name], hparams=hparams) as (experiment, _):
+        assert (experiment.optimization.epochs, experiment.seed) == (3, 3)
+
+
+def test_gin_params_win_over_flags_and_a_file_may_come_from_windows(tmp_path):
+    (tmp_path / "a.gin").write_bytes("SEED = 5\r\nExperiment.seed = %SEED\r\n".encode("utf-8-sig"))
+    configs = ["ewt-lisa-small", str(tmp_path / "a.gin")]
+    with configured(configs, {}, "num_train_epochs=2", ["Optimization.epochs = 3"]) as (run, _):
+        assert (run.seed, run.optimization.epochs) == (5, 3)
