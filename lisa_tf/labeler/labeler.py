@@ -114,7 +114,9 @@ class Labeler:
         known = set(self.abilities.relations)
         if self._warned_of_relations or not known:
             return
-        given = [r for s in sentences if s.heads for r in s.relations or ["(none)"] * len(s)]
+        # A model that parses fills in the relations of bare heads itself.
+        absent = [] if self.abilities.parses else ["none given"]
+        given = [r for s in sentences if s.heads for r in s.relations or absent * len(s)]
         unseen = [relation for relation in given if relation not in known]
         if len(unseen) > _UNSEEN_SHARE * len(given):
             self._warned_of_relations = True

@@ -223,7 +223,8 @@ class Lisa(Model):
         for name in (name for name, heads in self._value_heads.items() if heads):
             if not getattr(labels, name):
                 cause = f"attention heads are to receive {name}, but the training data has none"
-                raise ConfigError(cause, "Check the Columns, or set those heads to [] in Wiring.")
+                cure = "Set those heads to [] in Wiring. Without trees, train ewt-sa-small."
+                raise ConfigError(cause, cure)
             self.label_values[name] = Linear(sizes.head_size, use_bias=False, deviation=0.05)
         self.roles = BilinearRoles(len(labels.tags), sizes.mlp, sizes.max_distance, *rates)
         self.decoder = RoleDecoder(labels, self.decoding, self.loss_weights.roles)

@@ -22,10 +22,8 @@ from support import DEV_FILE, FILES
         (["ewt-sa-small", *FILES, "--best_eval_key", "parse.las"], "cannot be measured"),
         (["ewt-lisa-small", *FILES, "--gin_param", "Sizes.layers = 1"], "parse_layer is 1"),
         (["ewt-lisa-small", *FILES, "--gin_param", "Dropouts.mlp = 2"], "dropout rate must be"),
-        (
-            ["ewt-lisa-small", *FILES, "--gin_param", "Columns.head = None"],
-            "no sentence has a parse",
-        ),
+        (["ewt-lisa-small", *FILES, "--gin_param", "Columns.head = None"], "train ewt-sa-small"),
+        (["ewt-tpf-small", *FILES, "--gin_param", "Columns.head = None"], "bio:1: .* has no parse"),
         (["ewt-lisa-small", *FILES, "--num_gpus", 99], "TensorFlow sees"),
         (["ewt-lisa-small", *FILES, "--task_configs", "a.json"], "from-the-original.md"),
     ],

@@ -27,6 +27,7 @@ def test_several_models_export_as_one(tmp_path, kind):
         support.tiny_bilstm(first),
         support.tiny_parser() if kind == "pipeline" else support.tiny_lisa(),
     ]
+    parts[0].detector_classifier.bias.assign([0, 50])
     for name, part in zip("ab", parts, strict=True):
         models.save_model(part, tmp_path / name)
     if kind == "pipeline":

@@ -3,6 +3,7 @@ import support
 
 import lisa_tf
 from lisa_tf import layers
+from lisa_tf.labeler import Labeler
 
 WORDS = ["Mia", "fed", "the", "cat", "."]
 
@@ -59,6 +60,7 @@ def test_a_bad_item_fails_alone(labeler, item, supplies, cause):
 
 
 def test_several_roots_and_unseen_relations_are_accepted_with_a_warning(labeler, caplog):
+    labeler = Labeler(labeler.backend)  # Each warns only once.
     [result] = labeler.label([WORDS], heads=[[0, 0, 4, 2, 2]], relations=[["SBJ"] * 5])
     assert (result["heads"], result["relations"]) == ([0, 0, 4, 2, 2], ["SBJ"] * 5)
     assert "another scheme" in caplog.text

@@ -102,7 +102,7 @@ def test_an_ensemble_averages_log_probabilities_and_shares_a_parse():
     second = bilstm.read(batch._replace(heads=first.heads, relations=first.relations))
     expected = sum(tf.nn.log_softmax(r.score_roles(frames)) for r in (first, second)) / 2
     np.testing.assert_allclose(ensemble.read(batch).score_roles(frames), expected, atol=1e-5)
-    assert not (ensemble.abilities.needs_parse or ensemble.abilities.needs_predicates)
+    assert (ensemble.abilities.needs_parse, ensemble.abilities.needs_predicates) == (False, False)
 
 
 @pytest.mark.parametrize("name", ["attention-crf", "parser"])
