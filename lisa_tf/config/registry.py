@@ -4,6 +4,7 @@ They are registered here and not decorated, so that Python callers never see gin
 """
 
 import inspect
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 import gin
@@ -23,15 +24,15 @@ _CONFIGURABLES: list[Any] = [
     *(models.BiLstm, models.Parser, models.Decoding),
     *(layers.TreeGru, layers.ShortestPath, layers.TreePosition, layers.Pattern),
 ]
-_FROM_TRAINING = ("self", "kwargs", "labels", "embedder", "sentences")
+_FROM_TRAINING = ("self", "kwargs", "labels", "embedder", "syntax", "sentences")
 
 
 def _register(target: Any) -> list[str]:
     names = inspect.signature(target.__init__ if inspect.isclass(target) else target).parameters
     # Without this list, gin would accept any misspelling for a layer that takes **kwargs.
     allowed = [name for name in names if name not in _FROM_TRAINING]
-    if target is not Experiment and "syntax" in allowed:
-        allowed.remove("syntax")
+    if is_dataclass(target):
+        allowed = [field.name for field in fields(target)]
     gin.register(target.__name__, module="lisa_tf", allowlist=allowed)(target)
     return allowed
 

@@ -81,7 +81,9 @@ class Model(Layer):
         """Runs the model on one word, so that all of its layers are built."""
         batch = make_batch([Sentence(("a",))])
         batch = tf.nest.map_structure(tf.constant, batch)
-        reading = self.read(batch)
+        # Frozen inputs are left unrun: a model that is being loaded has yet to get their files.
+        cached = tuple(tf.zeros([1, 1, part.depth, part.width]) for part in self.frozen_parts())
+        reading = self.read(batch._replace(cached=cached))
         if reading.score_roles:
             reading.score_roles(tf.constant([[0, 0]]))
         return self
