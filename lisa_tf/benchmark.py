@@ -6,7 +6,9 @@ for each predicate, each pair of a predicate and a word is a token.
 """
 
 import math
+import os
 import resource
+import subprocess
 import sys
 import time
 import timeit
@@ -24,11 +26,19 @@ from lisa_tf.inference.live import LiveBackend
 from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.evaluation import relabel
 from lisa_tf.models import Model
+from lisa_tf.startup import INTRA_OP_THREADS
 from lisa_tf.training import Experiment
 from lisa_tf.training.datasets import distribute
 from lisa_tf.training.trainer import Trainer
 
 _WARM_UP = 3
+_MATMUL = """
+import timeit
+import tensorflow as tf
+left, right = tf.random.normal([8192, 800]), tf.random.normal([800, 800])
+seconds = min(timeit.repeat(lambda: float((left @ right)[0, 0]), repeat=30, number=1))
+print(2 * 8192 * 800 * 800 / seconds)
+"""
 
 
 def measure(
@@ -50,19 +60,23 @@ def measure(
     figures["train_tokens_per_second"] = tokens / seconds
     figures["train_efficiency"] = 100 * 6 * weights * tokens / seconds / rate
     if dev:
-        speed = _count_tokens(model, dev) / _time_labelling(model, dev)
-        figures["label_tokens_per_second"] = speed
-        figures["label_efficiency"] = 100 * 2 * weights * speed / rate
+        for name, seconds in zip(("first_label", "label"), _time_passes(model, dev), strict=True):
+            speed = _count_tokens(model, dev) / seconds
+            figures[f"{name}_tokens_per_second"] = speed
+            figures[f"{name}_efficiency"] = 100 * 2 * weights * speed / rate
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     figures["peak_memory_gb"] = peak / 1e9 * (1 if sys.platform == "darwin" else 1024)
     return figures
 
 
 def matmul_rate() -> float:
-    """Returns the operations a second of an 8192x800 by 800x800 product, at the best of 30."""
-    left, right = tf.random.normal([8192, 800]), tf.random.normal([800, 800])
-    seconds = min(timeit.repeat(lambda: float((left @ right)[0, 0]), repeat=30, number=1))
-    return 2 * 8192 * 800 * 800 / seconds
+    """Returns the operations a second of an 8192x800 by 800x800 product, at the best of 30.
+
+    It runs in a process of its own, since this one may hold each operation to a single core.
+    """
+    environment = {name: value for name, value in os.environ.items() if name != INTRA_OP_THREADS}
+    command = [sys.executable, "-c", _MATMUL]
+    return float(subprocess.run(command, env=environment, capture_output=True, check=True).stdout)
 
 
 def _time_training(
@@ -87,13 +101,16 @@ def _time_training(
     return seconds, len(timed), _count_tokens(model, trained)
 
 
-def _time_labelling(model: Model, dev: Sequence[Sentence]) -> float:
-    """Predicates are given, since a model that has hardly trained finds too few or too many."""
+def _time_passes(model: Model, dev: Sequence[Sentence]) -> list[float]:
+    """Labels `dev` twice. The first pass also pays for a CPU kernel for each new shape of batch.
+
+    Predicates are given, since a model that has hardly trained finds too few or too many.
+    """
     labeler = Labeler(LiveBackend(model))
     supplies = {"keep_predicates": model.abilities.labels_roles}
     supplies["keep_parse"] = model.abilities.needs_parse
     list(relabel(labeler, dev[:200], **supplies))
-    return timeit.timeit(lambda: list(relabel(labeler, dev, **supplies)), number=1)
+    return timeit.repeat(lambda: list(relabel(labeler, dev, **supplies)), repeat=2, number=1)
 
 
 def _count_tokens(model: Model, sentences: Iterable[Sentence]) -> int:

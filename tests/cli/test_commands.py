@@ -77,7 +77,7 @@ def test_the_originals_launchers_map_its_arguments(trained):
 def test_the_benchmark_relates_speed_to_the_matmul_rate():
     [figures] = scores("benchmark", support.DATA / "tiny.gin", *support.FILES, "--steps", 2)
     assert figures["encoder_weights"] == 4 * 32 * 32 + (1 + 3 + 1) * 32 * 32 + 4 * 32
-    for name, factor in (("train", 6), ("label", 2)):
+    for name, factor in (("train", 6), ("first_label", 2), ("label", 2)):
         work = factor * figures["encoder_weights"] * figures[f"{name}_tokens_per_second"]
         assert figures[f"{name}_efficiency"] == pytest.approx(work / figures["matmul_gflops"] / 1e7)
 
