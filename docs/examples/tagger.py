@@ -48,7 +48,7 @@ def main(path: str, elmo: str | None = None) -> None:
         "lattice": tf.ragged.constant(tags).to_tensor(0),
         "parse": tf.ragged.constant(heads).to_tensor(-1),
     }
-    model.fit(tf.data.Dataset.from_tensors((words, targets)).repeat(200), verbose=2)
+    model.fit(tf.data.Dataset.from_tensors((words, targets)).repeat(200), shuffle=False, verbose=2)
     model.save(path)
 
 
