@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import platform
 import sys
 from pathlib import Path
 
@@ -11,6 +12,10 @@ _STDERR = 2
 
 def import_tensorflow_quietly() -> None:
     """Imports TensorFlow. Set TF_CPP_MIN_LOG_LEVEL=0 beforehand to see all that it says."""
+    if sys.platform == "linux" and platform.machine() == "x86_64":
+        # TensorFlow leaves oneDNN off on older CPUs, where training is then half as fast: its
+        # tensors come from malloc, and fault in their pages again at every step.
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
     # oneDNN compiles a kernel for each shape, and by default keeps too few for our batches.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")
     if "tensorflow" in sys.modules or os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
