@@ -19,16 +19,23 @@ setup(
     python_requires=">=3.11",
     packages=find_packages(include=["lisa_tf*"]) + CONFIG_PACKAGES,
     package_dir={"lisa_tf.gin_configs": "gin_configs"},
-    package_data={"": ["*.gin"], "lisa_tf": ["py.typed", "bundled/*"]},
-    entry_points={"console_scripts": ["lisa = lisa_tf.cli:main"]},
+    package_data={"": ["*.gin"], "lisa_tf": ["py.typed", "bundled/*", "viz/templates/*"]},
+    entry_points={
+        "console_scripts": ["lisa = lisa_tf.cli:main"],
+        "spacy_factories": ["lisa_tf = lisa_tf.integrations.spacy:make_labeler"],
+    },
     install_requires=[
         "click>=8.2",
         "filelock>=3.12",
         "gin-config>=0.5,<0.6",
         "h5py>=3.11",
         "huggingface-hub>=0.30",
+        "jinja2>=3.1",
         "keras>=3.15,<4",
+        "matplotlib>=3.10",
         "numpy>=2",
+        "platformdirs>=4",
+        "pooch>=1.8",
         "safetensors>=0.4",
         "setuptools<82",  # tensorflow-hub imports pkg_resources.
         "tensorboard",
@@ -38,7 +45,16 @@ setup(
         "tqdm>=4.66",
     ],
     extras_require={
-        "test": ["build", "hypothesis", "pytest", "pytest-xdist", "tokenizers<1", "wheel"],
+        "spacy": ["spacy>=3.8"],
+        "test": [
+            "build",
+            "hypothesis",
+            "pytest",
+            "pytest-xdist",
+            "spacy>=3.8",
+            "tokenizers<1",
+            "wheel",
+        ],
         "lint": ["import-linter", "mypy", "ruff", "types-tqdm"],
     },
 )

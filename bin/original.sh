@@ -15,7 +15,7 @@ fi
 if [[ "$experiment" == *.conf ]]; then experiment="$(basename "$experiment" .conf)"; fi
 case "$experiment" in
   *-gold-parse | *-dm) supplies=(--parse given) ;;
-  *srl-only) supplies=(--predicates gold) ;;
+  *srl-only | conll09-parse) supplies=(--predicates gold) ;;
 esac
 experiment="${experiment%-gold-parse}"
 experiment="${experiment%-dm}"

@@ -18,7 +18,7 @@ from itertools import islice
 import keras
 import tensorflow as tf
 
-from lisa_tf.corpus import Sentence, read_corpus
+from lisa_tf.corpus import Sentence
 from lisa_tf.features.batching import UpdatePlan
 from lisa_tf.files import StrPath
 from lisa_tf.inference.cache import FrozenCache
@@ -47,7 +47,7 @@ def measure(
     """Trains a new model for `steps` updates, labels the dev files, and returns the figures."""
     corpus = experiment.read_training_files()
     sentences = experiment.training_part(corpus)
-    dev = read_corpus(experiment.dev_files, experiment.columns)
+    dev = experiment.read_dev_files()
     keras.utils.set_random_seed(experiment.seed)
     model = experiment.make_model(corpus, sentences)
     cache = FrozenCache(model.frozen_parts(), sentences, cache_dir) if cache_dir else None

@@ -29,9 +29,10 @@ _PARTIAL = ".partial-"
 
 def read_lines(path: StrPath) -> Iterator[tuple[int, str]]:
     """Yields the numbered lines of a UTF-8 file, a `.gz` of one, or standard input ("-")."""
-    opener: Any = gzip.open if str(path).lower().endswith(".gz") else open
     try:
-        with nullcontext(sys.stdin.buffer) if path == STDIN else opener(path, "rb") as stream:
+        with (
+            nullcontext(sys.stdin.buffer) if path == STDIN else _opener(path)(path, "rb") as stream
+        ):
             yield from decode_lines(stream, path)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise CorpusError(
@@ -75,14 +76,26 @@ def atomic_directory(target: Path) -> Iterator[Path]:
         shutil.rmtree(partial, ignore_errors=True)
 
 
-def write_atomically(target: Path, text: str) -> None:
-    """Writes a text file that readers see whole or not at all."""
+@contextmanager
+def atomic_text_file(target: Path) -> Iterator[IO[str]]:
+    """Yields a file, gzipped if its name says so, that becomes `target` once it is complete."""
     partial = _partial_name(target)
     try:
-        partial.write_text(text, encoding="utf-8")
+        with _opener(target)(partial, "wt", encoding="utf-8", errors="replace") as file:
+            yield file
         partial.replace(target)
+    except OSError as error:
+        if error.filename in (None, str(partial)):
+            error.filename = str(target)
+        raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_atomically(target: Path, text: str) -> None:
+    """Writes a text file that readers see whole or not at all."""
+    with atomic_text_file(target) as file:
+        file.write(text)
 
 
 def remove_directory(directory: Path) -> None:
@@ -131,6 +144,10 @@ def read_json(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise ModelError("this is not a JSON object", "Copy the file again.", path)
     return content
+
+
+def _opener(path: StrPath) -> Any:
+    return gzip.open if str(path).lower().endswith(".gz") else open
 
 
 def _partial_name(target: Path) -> Path:

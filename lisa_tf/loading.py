@@ -41,6 +41,14 @@ def columns_of(model: Models) -> Columns:
     return Columns(**read_manifest(_saved_models(model)[0])["columns"])
 
 
+def saved_model_of(model: Models) -> Path:
+    """Returns the folder that holds one model's trainable form."""
+    first, *others = _saved_models(model)
+    if others:
+        raise ModelError("several models were given where one is needed", "Pass one of them.")
+    return first
+
+
 def _saved_models(model: Models) -> list[Path]:
     return [path / SAVED if (path / GRAPH).exists() else path for path in _locate_all(model)]
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from lisa_tf.startup import import_tensorflow_quietly
@@ -32,6 +33,11 @@ def _seeded():
     keras.utils.set_random_seed(0)
 
 
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("LISA_HOME", str(tmp_path / "home"))
+
+
 @pytest.fixture(scope="session")
 def shared():
     data = Path(os.environ.get("LISA_SHARED", support.ROOT.parent / "shared")) / "data"
@@ -48,9 +54,12 @@ def weights(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory):
-    """The folder of a finished run of a tiny LISA."""
-    run = tmp_path_factory.mktemp("trained") / "run"
-    support.lisa(*support.tiny_run(run), "--keep_k_best_models", 2)
+    """The folder of a finished run of a tiny LISA, which parallel workers share."""
+    base = tmp_path_factory.getbasetemp()
+    run = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "trained"
+    with FileLock(run.with_suffix(".lock")):
+        if not (run / "export/1").exists():
+            support.lisa(*support.tiny_run(run), "--keep_k_best_models", 2)
     return run
 
 

@@ -10,7 +10,8 @@ _CLIENT = """if True:
     sentences = json.load(sys.stdin)
     width = max(map(len, sentences))
     with tf.compat.v1.Session(graph=tf.Graph()) as session:
-        tokens = tf.compat.v1.saved_model.load(session, ["serve"], sys.argv[1]).signature_def["tokens"]
+        graph = tf.compat.v1.saved_model.load(session, ["serve"], sys.argv[1])
+        tokens = graph.signature_def["tokens"]
         tags = session.run(tokens.outputs["tags"].name, {
             tokens.inputs["words"].name: [s + [""] * (width - len(s)) for s in sentences],
             tokens.inputs["lengths"].name: [len(s) for s in sentences],

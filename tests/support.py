@@ -64,6 +64,11 @@ def tiny_lisa(syntax=None, decoding=None, indicator=0, labels=LABELS, inputs=Non
     return shaken(model)
 
 
+def tiny_flagship(labels=LABELS, **settings):
+    syntax = layers.Combination([layers.TreePosition(labels, 3), layers.ShortestPath(labels, 2)])
+    return shaken(models.Flagship(labels, embedder(), syntax, 8, 4, 4, 4, **settings))
+
+
 def tiny_bilstm(syntax=None, labels=LABELS, detector_units=4):
     syntax = syntax and syntax(labels, 4)
     return shaken(models.BiLstm(labels, embedder(), syntax, 8, 2, 4, detector_units=detector_units))

@@ -10,8 +10,10 @@ from tqdm import tqdm
 
 from lisa_tf.cli.benchmark import benchmark
 from lisa_tf.cli.configs import configs
+from lisa_tf.cli.convert import convert
+from lisa_tf.cli.data import data
 from lisa_tf.cli.evaluate import evaluate
-from lisa_tf.cli.export import export
+from lisa_tf.cli.export import export, pack
 from lisa_tf.cli.folds import ensemble, jackknife
 from lisa_tf.cli.predict import predict
 from lisa_tf.cli.score import score
@@ -54,7 +56,11 @@ class _Lisa(click.Group):
 
 @click.group(
     cls=_Lisa,
-    commands=[train, evaluate, export, predict, score, jackknife, ensemble, configs, benchmark],
+    commands=[
+        *(train, jackknife, ensemble, configs, benchmark),
+        *(evaluate, predict, export, pack),
+        *(data, convert, score),
+    ],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "token_normalize_func": lambda name: name.replace("-", "_"),

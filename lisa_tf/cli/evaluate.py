@@ -8,6 +8,7 @@ from lisa_tf.cli.options import (
     check_one_parse,
     columns_option,
     ignored_options,
+    input_format_option,
     json_option,
     original_options,
     read_parse_files,
@@ -27,6 +28,7 @@ from lisa_tf.startup import import_tensorflow_quietly
 @click.option("--combine_test_files", is_flag=True, help="Score all files as one.")
 @supply_options
 @json_option
+@input_format_option
 @columns_option
 @original_options
 @ignored_options
@@ -40,6 +42,7 @@ def evaluate(
     predicates: str,
     parse: str,
     as_json: bool,
+    input_format: str | None,
     columns: Columns | None,
 ) -> None:
     """Score MODEL, a training directory or an export, on each test file.
@@ -55,7 +58,7 @@ def evaluate(
     from lisa_tf.labeler import evaluation
     from lisa_tf.loading import columns_of, load_labeler
 
-    corpora = [read_corpus(paths, columns or columns_of(model)) for paths in groups]
+    corpora = [read_corpus(paths, columns or columns_of(model), input_format) for paths in groups]
     inputs = chain(*corpora)
     if parse_file:
         inputs = chain(list(with_parses(inputs, read_parse_files(parse_file))))

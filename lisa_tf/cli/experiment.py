@@ -8,7 +8,13 @@ from typing import Any
 
 import click
 
-from lisa_tf.cli.options import absolute, combined, original_options, split_files
+from lisa_tf.cli.options import (
+    absolute,
+    combined,
+    input_format_option,
+    original_options,
+    split_files,
+)
 from lisa_tf.config.hparams import translate_hparams
 from lisa_tf.config.shipped import find_config
 from lisa_tf.startup import import_tensorflow_quietly, share_cores_between_two_batches
@@ -19,6 +25,8 @@ Configure = Callable[..., AbstractContextManager[tuple[Any, str]]]
 _BINDINGS = {
     "train_files": "Experiment.train_files",
     "dev_files": "Experiment.dev_files",
+    "input_format": "Experiment.file_format",
+    "init_from": "Experiment.init_from",
     "transition_stats": "Experiment.transition_stats",
     "word_vectors": "words.vectors",
     "elmo": "elmo.source",
@@ -45,11 +53,13 @@ def _metric(_context: click.Context, _option: Any, value: str | None) -> str | N
 
 
 _options = combined(
-    click.argument("configs", metavar="CONFIG...", nargs=-1, required=True),
+    click.argument("configs", metavar="CONFIG...", nargs=-1),
     click.option("--train_files", metavar="A,B", callback=_files, help="What to train on."),
     click.option(
         "--dev_files", metavar="A,B", callback=_files, help="What chooses the best model."
     ),
+    input_format_option,
+    click.option("--init_from", metavar="MODEL", help="Go on training this; CONFIG is optional."),
     click.option("--word_vectors", metavar="FILE", callback=_source, help="GloVe or the like."),
     click.option("--elmo", metavar="HANDLE_OR_DIR", callback=_source, help="The ELMo to use."),
     click.option("--transformer", metavar="NAME_OR_DIR", callback=_source, help="The BERT to use."),
@@ -77,15 +87,20 @@ def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
         configs: Sequence[str], hparams: str, gin_param: Sequence[str], **rest: Any
     ) -> None:
         values = {name: rest.pop(name) for name in _BINDINGS}
-        flags = {
-            f"--{n}": {_BINDINGS[n]: value} for n, value in values.items() if value is not None
-        }
+        if not (configs or values["init_from"]):
+            raise click.UsageError("Name an experiment; `lisa configs` lists them.")
+        configs = configs or ["runs/fine_tune"]
         # These mistakes need not wait for TensorFlow.
         for name in configs:
             find_config(name)
         translate_hparams(hparams)
         import_tensorflow_quietly()
         from lisa_tf.config.experiment import configured
+        from lisa_tf.loading import saved_model_of
+
+        if values["init_from"]:
+            values["init_from"] = str(saved_model_of(values["init_from"]).resolve())
+        flags = {f"--{n}": {_BINDINGS[n]: v} for n, v in values.items() if v is not None}
 
         @contextmanager
         def configure(*more: str) -> Iterator[tuple[Any, str]]:

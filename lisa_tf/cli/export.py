@@ -1,8 +1,12 @@
-"""`lisa export`."""
+"""`lisa export` and `lisa pack`."""
+
+from pathlib import Path
 
 import click
 
 from lisa_tf.cli.options import parser_option
+from lisa_tf.errors import ConfigError
+from lisa_tf.files import atomic_directory
 from lisa_tf.startup import import_tensorflow_quietly
 
 
@@ -17,3 +21,20 @@ def export(model: str, export_dir: str, parser: str | None) -> None:
     from lisa_tf.loading import columns_of, open_model
 
     click.echo(export_model(open_model(model, parser), export_dir, columns_of(model)))
+
+
+@click.command()
+@click.argument("model")
+@click.argument("folder", type=click.Path(path_type=Path))
+def pack(model: str, folder: Path) -> None:
+    """Write MODEL to a new FOLDER with int8 weights, a quarter of their size. It is a MODEL too."""
+    if folder.exists():
+        raise ConfigError("this exists already", "Choose a new folder.", folder)
+    import_tensorflow_quietly()
+    from lisa_tf.loading import columns_of, open_model
+    from lisa_tf.models import save_model
+
+    opened = open_model(model)
+    with atomic_directory(folder) as partial:
+        save_model(opened, partial, columns_of(model), int8=True)
+    click.echo(folder)

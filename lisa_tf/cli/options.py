@@ -1,6 +1,5 @@
 """Flags that several commands share."""
 
-import glob
 import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -11,8 +10,8 @@ from typing import Any
 import click
 
 from lisa_tf.corpus import Columns, Sentence, read_sentences
-from lisa_tf.corpus.reading import format_of
-from lisa_tf.errors import ConfigError, CorpusError, suggest
+from lisa_tf.corpus.reading import FORMATS, format_of, list_files
+from lisa_tf.errors import ConfigError, suggest
 
 logger = logging.getLogger(__name__)
 
@@ -31,16 +30,15 @@ def combined(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 
 def split_files(_context: click.Context, _option: Any, value: str | None) -> list[str] | None:
-    """Turns `A,B` into paths, expanding patterns, and refuses a missing file at once."""
+    """Turns `A,B` into paths, patterns and folders, and refuses a missing one at once."""
     if value is None:
         return None
-    paths = []
-    for name in [value] if Path(value).exists() else filter(None, value.split(",")):
-        name = str(Path(name).expanduser())
-        found = [name] if Path(name).exists() else sorted(glob.glob(name))  # noqa: PTH207
-        if not found:
-            raise CorpusError("there is no such file", "Check the path.", name)
-        paths += found
+    names = [value] if Path(value).exists() else [name for name in value.split(",") if name]
+    paths: list[str] = []
+    for name in (str(Path(name).expanduser()) for name in names):
+        files = list_files(name)
+        # A folder stays one path, and so one test file. A pattern stands for its files.
+        paths += [name] if Path(name).is_dir() else map(str, files)
     return paths
 
 
@@ -56,9 +54,9 @@ def check_one_parse(parse: str, parser: str | None, parse_file: list[str] | None
 
 
 def read_parse_files(paths: Sequence[str]) -> Iterator[Sentence]:
-    """Yields the sentences of `--parse_file`, which is CoNLL-U unless its name says otherwise."""
-    for path in paths:
-        yield from read_sentences(path, format_of(path, "conllu"))
+    """Yields the sentences of `--parse_file`, which is CoNLL-U unless it is seen to be another."""
+    for file in (file for path in paths for file in list_files(path)):
+        yield from read_sentences(file, format_of(file, "conllu"))
 
 
 def _parse_columns(_context: click.Context, _option: Any, value: str | None) -> Columns | None:
@@ -107,14 +105,18 @@ columns_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
 parser_option = click.option("--parser", metavar="MODEL", help="A parser to put in front.")
+input_format_option = click.option(
+    "--input_format", type=click.Choice(FORMATS), help="By default it is recognised."
+)
+parse_file_option = click.option(
+    "--parse_file",
+    metavar="FILE",
+    callback=split_files,
+    help="Use the trees of another parser, from CoNLL-U or .bio files.",
+)
 supply_options = combined(
     parser_option,
-    click.option(
-        "--parse_file",
-        metavar="FILE",
-        callback=split_files,
-        help="Inject the trees of another parser, from CoNLL-U or .bio files.",
-    ),
+    parse_file_option,
     click.option(
         "--predicates",
         type=click.Choice(["predicted", "gold"]),

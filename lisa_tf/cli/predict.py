@@ -2,49 +2,52 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, count
 
 import click
 
 from lisa_tf.cli.options import check_one_parse, columns_option, read_parse_files, supply_options
 from lisa_tf.corpus import Columns, Sentence, read_sentences
-from lisa_tf.corpus.bio import format_bio
-from lisa_tf.corpus.conllu import format_conllu
 from lisa_tf.corpus.parses import with_parses
-from lisa_tf.corpus.props import format_props
-from lisa_tf.corpus.reading import FORMATS, format_of
-from lisa_tf.corpus.text import split_on_spaces
-from lisa_tf.files import STDIN
+from lisa_tf.corpus.prose import split_sentences
+from lisa_tf.corpus.reading import FORMATS, format_of, list_files
+from lisa_tf.corpus.results import to_result
+from lisa_tf.corpus.text import read_raw_lines, split_on_spaces
+from lisa_tf.corpus.writing import WRITERS
+from lisa_tf.files import STDIN, StrPath
+from lisa_tf.integrations.allennlp import VERBS, to_allennlp
+from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.evaluation import relabel
-from lisa_tf.labeler.results import to_result
+from lisa_tf.labeler.filters import KINDS, frame_filter
+from lisa_tf.labeler.requests import read_requests
 from lisa_tf.startup import import_tensorflow_quietly
+from lisa_tf.viz.html import format_page
 from lisa_tf.viz.text import format_text
 
-
-def _format_jsonl(sentence: Sentence, _number: int) -> str:
-    return json.dumps(to_result(sentence)) + "\n"
-
-
-_WRITERS: dict[str, Callable[[Sentence, int], str]] = {
-    "text": lambda sentence, _: format_text(sentence),
-    "jsonl": _format_jsonl,
-    "bio": format_bio,
-    "conllu": lambda sentence, _: format_conllu(sentence),
-    "props": lambda sentence, _: format_props(sentence),
-}
+_PLAIN = ("text", "lines", "tokens")
 
 
 @click.command()
 @click.argument("text", required=False)
 @click.option("--model", metavar="MODEL", required=True, help="A training directory or an export.")
-@click.option("--input", "path", metavar="FILE", help="A file, or - for standard input.")
+@click.option("--input", "path", metavar="FILE", help="A file, pattern or folder; - for stdin.")
 @click.option(
     "--input_format",
-    type=click.Choice([name for name in FORMATS if name != "props"]),
-    help="By default the file's suffix, or else tokens: a sentence a line, split on spaces.",
+    type=click.Choice(list(dict.fromkeys([*_PLAIN, *FORMATS]))),
+    help="text: prose; lines: a sentence a line; tokens: the same, split on spaces. "
+    "By default a corpus format is recognised, and all else is text.",
 )
-@click.option("--format", "output_format", type=click.Choice(list(_WRITERS)), default="text")
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "html", "allennlp", *WRITERS]),
+    default="text",
+    show_default=True,
+)
+@click.option("--kinds", metavar="A,B", help=f"Keep only these predicates: {', '.join(KINDS)}.")
+@click.option("--drop_empty", is_flag=True, help="Leave out frames that have no arguments.")
 @supply_options
 @columns_option
 def predict(
@@ -53,6 +56,8 @@ def predict(
     path: str | None,
     input_format: str | None,
     output_format: str,
+    kinds: str | None,
+    drop_empty: bool,
     parser: str | None,
     parse_file: list[str] | None,
     predicates: str,
@@ -60,32 +65,63 @@ def predict(
     columns: Columns | None,
 ) -> None:
     """Label TEXT, a file or standard input."""
-    if text is not None and path is not None:
-        raise click.UsageError("Pass TEXT or --input, not both.")
+    if text is not None and (path is not None or input_format not in (None, *_PLAIN)):
+        raise click.UsageError("TEXT is plain text. Pass a file with --input, and no TEXT.")
     if text is None and path is None and sys.stdin.isatty():
         raise click.UsageError("Pass TEXT, or --input FILE.")
     check_one_parse(parse, parser, parse_file)
+    default_kinds = VERBS if output_format == "allennlp" else None
+    select = frame_filter(kinds.split(",") if kinds else default_kinds, drop_empty)
+    files = list_files(path or STDIN)
+    default = "bio" if predicates == "gold" and text is None else "text"
+    formats = [input_format or format_of(file, default) for file in files]
+    if "props" in formats:
+        raise click.UsageError("A .props file holds no words to label. Pass a .bio file.")
     import_tensorflow_quietly()
     from lisa_tf.loading import columns_of, load_labeler
 
+    labeler, columns = load_labeler(model, parser), columns or columns_of(model)
     sentences: Iterable[Sentence]
     if text is None:
-        path = path or STDIN
-        input_format = input_format or format_of(path, "tokens")
-        if input_format == "props":
-            raise click.UsageError("A .props file holds no words to label. Pass a .bio file.")
-        sentences = read_sentences(path, input_format, columns or columns_of(model))
+        inputs = zip(files, formats, strict=True)
+        sentences = chain.from_iterable(_read(*pair, columns, labeler) for pair in inputs)
     else:
         lines = enumerate(text.splitlines() or [""], 1)
-        sentences = [replace(split_on_spaces(line), path="TEXT", line=n) for n, line in lines]
+        raw = (Sentence((), text=line, path="TEXT", line=number) for number, line in lines)
+        sentences = _split(raw, formats[0], labeler)
     if parse_file:
         sentences = with_parses(sentences, read_parse_files(parse_file))
     answers = relabel(
-        load_labeler(model, parser),
+        labeler,
         sentences,
         keep_predicates=predicates == "gold",
         keep_parse=parse == "given" or bool(parse_file),
     )
-    for number, answer in enumerate(answers):
-        sys.stdout.buffer.write(_WRITERS[output_format](answer, number).encode(errors="replace"))
+    for piece in _write(map(select, answers), output_format):
+        sys.stdout.buffer.write(piece.encode(errors="replace"))
     sys.stdout.buffer.flush()
+
+
+def _read(path: StrPath, name: str, columns: Columns, labeler: Labeler) -> Iterator[Sentence]:
+    if name in _PLAIN:
+        return _split(read_raw_lines(path), name, labeler)
+    if name == "jsonl":
+        return labeler.tokenize(read_requests(path))
+    return read_sentences(path, name, columns)
+
+
+def _split(lines: Iterable[Sentence], name: str, labeler: Labeler) -> Iterator[Sentence]:
+    if name == "tokens":
+        return map(split_on_spaces, lines)
+    if name == "lines":
+        return labeler.tokenize(lines)
+    return split_sentences(labeler.tokenize(replace(s, text=f"{s.text}\n") for s in lines))
+
+
+def _write(answers: Iterable[Sentence], name: str) -> Iterator[str]:
+    if name in WRITERS:
+        return map(WRITERS[name], answers, count())
+    results = map(to_result, answers)
+    if name == "allennlp":
+        return (json.dumps(to_allennlp(result)) + "\n" for result in results)
+    return format_page(results) if name == "html" else map(format_text, results)

@@ -6,7 +6,7 @@ import logging
 import click
 
 from lisa_tf import scoring
-from lisa_tf.cli.options import columns_option, json_option
+from lisa_tf.cli.options import columns_option, input_format_option, json_option
 from lisa_tf.corpus import Columns, read_sentences
 from lisa_tf.errors import CorpusError
 from lisa_tf.viz.text import printable
@@ -18,13 +18,16 @@ logger = logging.getLogger(__name__)
 @click.argument("gold")
 @click.argument("pred")
 @json_option
+@input_format_option
 @columns_option
-def score(gold: str, pred: str, as_json: bool, columns: Columns | None) -> None:
+def score(
+    gold: str, pred: str, as_json: bool, input_format: str | None, columns: Columns | None
+) -> None:
     """Score the file PRED against GOLD, as the CoNLL-2005 scorer does.
 
-    Each is a .bio, .props or .conllu file. --columns describes GOLD.
+    Each is a file, pattern or folder in any format. --input_format and --columns describe GOLD.
     """
-    scores = scoring.score(read_sentences(gold, columns=columns), read_sentences(pred))
+    scores = scoring.score(read_sentences(gold, input_format, columns), read_sentences(pred))
     if not scores.sentences:
         raise CorpusError("the file holds no sentences", "Check the path.", gold)
     if scores.official.misnamed:

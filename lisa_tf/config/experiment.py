@@ -55,9 +55,6 @@ def configured(
         _check_macros({**sources, _FLAG: "\n".join(gin_params)})
         with _explained():
             gin.finalize()
-            if not {"model", "inputs"} <= gin.get_bindings(Experiment).keys():
-                cure = "Name a whole experiment first; `lisa configs` lists them."
-                raise ConfigError("the configuration has no model, or no input", cure)
             experiment = gin.get_configurable(Experiment)()
         yield _explaining_factories(experiment), gin.config_str()
     finally:
@@ -83,9 +80,9 @@ def _explained() -> Iterator[None]:
 def _explaining_factories(experiment: Experiment) -> Experiment:
     return replace(
         experiment,
-        model=_explained()(experiment.model),
+        model=experiment.model and _explained()(experiment.model),
         inputs=[_explained()(make) for make in experiment.inputs],
-        syntax=experiment.syntax and _explained()(experiment.syntax),
+        syntax=[_explained()(make) for make in experiment.syntax_makers],
     )
 
 

@@ -1,16 +1,19 @@
 """LISA's `.bio` format: one word per line, and one column of BIO tags per predicate."""
 
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lisa_tf.corpus.sentence import Frame, Sentence
-from lisa_tf.corpus.table import BLANK, Table, format_table, read_tables
+from lisa_tf.corpus.table import BLANK, NESTED, Table, format_table, read_tables
 from lisa_tf.corpus.tags import OUTSIDE, is_tag, legalize
 from lisa_tf.errors import ConfigError
 from lisa_tf.files import StrPath
 
 _NO_PREDICATE = ("-", BLANK)
+_COREFERENCE = re.compile(r"[-()|\d]+")
+_INNER_TAGS = re.compile(r"/(?:[BI]-.*|O)")
 
 
 @dataclass(frozen=True)
@@ -50,16 +53,14 @@ def read_bio(path: StrPath, columns: Columns) -> Iterator[Sentence]:
     for table in read_tables(path):
         _check_shape(table, columns)
         heads = table.heads(columns.head)
-        yield Sentence(
-            words=table.columns[columns.word],
+        yield table.sentence(
+            table.columns[columns.word],
             pos=table.labels(columns.pos),
             heads=heads,
             relations=table.labels(columns.relation) if heads else None,
             frames=_read_frames(table, columns),
             id=None if columns.sentence is None else table.columns[columns.sentence][0],
             document=None if columns.document is None else table.columns[columns.document][0],
-            path=table.path,
-            line=table.lines[0],
         )
 
 
@@ -88,19 +89,13 @@ def format_bio(sentence: Sentence, number: int) -> str:
             dashes,
             dashes,
             [OUTSIDE] * length,
-            *(frame.tags for frame in frames),
+            *(frame.tags or [OUTSIDE] * length for frame in frames),
         ]
     )
 
 
 def _check_shape(table: Table, columns: Columns) -> None:
-    needed = columns.roles + columns.trailing
-    if len(table.columns) < needed:
-        raise table.refusal(
-            0,
-            f"found {len(table.columns)} column(s), but the .bio layout has at least {needed}",
-            "docs/data.md lists the columns, and shows how to set others.",
-        )
+    table.check_width(columns.roles + columns.trailing, "the .bio layout")
     if columns.index is not None:
         indices = table.columns[columns.index]
         if indices[0].isdecimal() and indices[0] in indices[1:]:
@@ -115,15 +110,22 @@ def _read_frames(table: Table, columns: Columns) -> tuple[Frame, ...]:
     lemmas = table.columns[columns.predicate]
     predicates = [row for row, lemma in enumerate(lemmas) if lemma not in _NO_PREDICATE]
     role_columns = table.columns[columns.roles : len(table.columns) - columns.trailing]
+    senses = ("-",) * len(lemmas) if columns.sense is None else table.columns[columns.sense]
+    if len(role_columns) > len(predicates) and all(map(_COREFERENCE.fullmatch, role_columns[-1])):
+        # The CoNLL-2012 variant: the sense marks predicates, and coreference comes last.
+        lemmas, senses, role_columns = senses, lemmas, role_columns[:-1]
     if not predicates and len(role_columns) == 1 and set(role_columns[0]) == {OUTSIDE}:
         return ()
     table.check_role_columns(len(predicates), len(role_columns))
     frames = []
     for predicate, tags in zip(predicates, role_columns, strict=True):
+        if "/" in "".join(tags):
+            table.notes[NESTED] += sum(tag.count("/B-") for tag in tags)
+            tags = tuple(_INNER_TAGS.sub("", tag) for tag in tags)
         if wrong := [tag for tag in dict.fromkeys(tags) if not is_tag(tag)]:
             cause = f"{wrong[0]!r} is not a BIO tag"
             raise table.refusal(tags.index(wrong[0]), cause, "Write O, B-ROLE or I-ROLE.")
-        sense = "-" if columns.sense is None else table.columns[columns.sense][predicate]
+        sense = senses[predicate]
         frames.append(
             Frame(
                 predicate,

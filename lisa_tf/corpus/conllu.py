@@ -1,34 +1,33 @@
-"""CoNLL-U: tags and trees, without roles."""
+"""CoNLL-U: tags and trees; and, in Universal PropBank, roles in further columns."""
 
 import re
 from collections.abc import Iterator
 
+from lisa_tf.corpus.head_roles import read_head_frames
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.corpus.table import BLANK, format_table, read_tables, split_cells
 from lisa_tf.files import StrPath
 
 _FORM, _UPOS, _XPOS, _HEAD, _RELATION, _COLUMNS = 1, 3, 4, 6, 7, 10
+_NO_ROLES = ["#", "propbank", "=", "no-up"]
 _NOT_A_WORD = re.compile(r"\s*(#|\d+[-.]\d+\s)")
 
 
 def read_conllu(path: StrPath) -> Iterator[Sentence]:
     """Yields sentences, without ranges and empty nodes. Tags are XPOS, or UPOS if that is blank."""
     for table in read_tables(path, _split):
-        if len(table.columns) < _COLUMNS:
-            cause = f"found {len(table.columns)} column(s), but CoNLL-U has {_COLUMNS}"
-            raise table.refusal(0, cause, "Write _ in each empty column.")
-        for row, number in enumerate(table.columns[0]):
-            if number != str(row + 1):
-                cure = "Number words from 1, and put a blank line between sentences."
-                raise table.refusal(row, f"expected word {row + 1}, found {number!r}", cure)
+        table.check_width(_COLUMNS, "CoNLL-U")
+        table.check_numbering()
         heads = table.heads(_HEAD)
-        yield Sentence(
-            words=table.columns[_FORM],
+        is_left_out = any(line.split() == _NO_ROLES for line in table.skipped)
+        has_roles = len(table.columns) > _COLUMNS and not is_left_out
+        yield table.sentence(
+            table.columns[_FORM],
             pos=table.labels(_XPOS) or table.labels(_UPOS),
             heads=heads,
             relations=table.labels(_RELATION) if heads else None,
-            path=table.path,
-            line=table.lines[0],
+            frames=read_head_frames(table, _COLUMNS) if has_roles else None,
+            has_head_roles=has_roles,
         )
 
 

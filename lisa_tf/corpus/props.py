@@ -1,28 +1,40 @@
-"""The CoNLL-2005 scorer's format: predicate names, then a column of brackets for each."""
+"""The CoNLL-2005 shared task's files: words, props, and full files with both."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from lisa_tf.corpus.brackets import format_brackets, read_frames
 from lisa_tf.corpus.sentence import NO_WORD, Frame, Sentence
-from lisa_tf.corpus.table import Table, format_table, read_tables
-from lisa_tf.corpus.tags import Span, to_spans, to_tags
+from lisa_tf.corpus.table import format_table, read_tables
 from lisa_tf.files import StrPath
-
-_CELL = re.compile(r"(?:\((?P<role>[^()*]+))?\*(?P<close>\))?")
 
 
 def read_props(path: StrPath) -> Iterator[Sentence]:
-    """Yields a file's sentences, which have frames but no words."""
+    """Yields sentences that have frames but no words: a column of names, then the brackets."""
     for table in read_tables(path):
         names, *brackets = table.columns
-        predicates = [row for row, name in enumerate(names) if name != "-"]
-        if predicates or any(cell != "*" for column in brackets for cell in column):
-            table.check_role_columns(len(predicates), len(brackets))
-        frames = tuple(
-            Frame(row, to_tags(_read_spans(table, column), len(names)), names[row])
-            for row, column in zip(predicates, brackets, strict=False)
+        predicates = [Frame(row, lemma=name) for row, name in enumerate(names) if name != "-"]
+        yield table.sentence(
+            (NO_WORD,) * len(names), frames=read_frames(table, predicates, brackets)
         )
-        yield Sentence((NO_WORD,) * len(names), frames=frames, path=table.path, line=table.lines[0])
+
+
+def read_words(path: StrPath) -> Iterator[Sentence]:
+    """Yields sentences from a word on each line."""
+    return (table.sentence(table.columns[0]) for table in read_tables(path))
+
+
+def read_conll05(path: StrPath) -> Iterator[Sentence]:
+    """Yields sentences from a word, tag, parse bit, entity, sense and lemma, then the brackets."""
+    for table in read_tables(path):
+        table.check_width(6, "a full CoNLL-2005 file")
+        words, _, _, _, senses, lemmas, *brackets = table.columns
+        predicates = [
+            Frame(row, (), lemma, senses[row] if senses[row] not in ("-", "XX") else None)
+            for row, lemma in enumerate(lemmas)
+            if lemma != "-"
+        ]
+        frames = read_frames(table, predicates, brackets)
+        yield table.sentence(words, pos=table.labels(1), frames=frames)
 
 
 def format_props(sentence: Sentence) -> str:
@@ -31,31 +43,5 @@ def format_props(sentence: Sentence) -> str:
     columns = [names]
     for frame in sentence.frames or ():
         names[frame.predicate] = sentence.name_of(frame)
-        cells = ["*"] * len(sentence)
-        for role, start, end in to_spans(frame.tags):
-            cells[start] = f"({role}*"
-            cells[end - 1] += ")"
-        columns.append(cells)
+        columns.append(format_brackets(frame.tags, len(sentence)))
     return format_table(columns)
-
-
-def _read_spans(table: Table, cells: Sequence[str]) -> Iterator[Span]:
-    cure = "Write each argument as (ROLE* ... *) or (ROLE*), and never one inside another."
-    role, start = None, 0
-    for row, cell in enumerate(cells):
-        if cell == "*":
-            continue
-        match = _CELL.fullmatch(cell)
-        if not match:
-            raise table.refusal(row, f"{cell!r} is not a bracket cell", cure)
-        if match["role"]:
-            if role:
-                raise table.refusal(row, f"{match['role']} opens inside {role}", cure)
-            role, start = match["role"], row
-        if match["close"]:
-            if not role:
-                raise table.refusal(row, "this bracket closes nothing", cure)
-            yield Span(role, start, row + 1)
-            role = None
-    if role:
-        raise table.refusal(start, f"{role} is never closed", cure)

@@ -1,50 +1,124 @@
-"""Chooses the reader for a file."""
+"""Finds the files that a path means, and chooses the reader for each."""
 
-from collections.abc import Iterable, Iterator
+import glob
+import logging
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from lisa_tf.corpus.bio import Columns, read_bio
+from lisa_tf.corpus.conll09 import read_conll09
 from lisa_tf.corpus.conllu import read_conllu
-from lisa_tf.corpus.props import read_props
+from lisa_tf.corpus.deep_srl import read_deep_srl
+from lisa_tf.corpus.jsonl import read_jsonl
+from lisa_tf.corpus.ontonotes import read_conll12, read_propbank
+from lisa_tf.corpus.props import read_conll05, read_props, read_words
+from lisa_tf.corpus.recognition import named_format, recognise
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.corpus.text import read_tokens
 from lisa_tf.errors import CorpusError
-from lisa_tf.files import StrPath
+from lisa_tf.files import STDIN, StrPath
 
-_READERS = {"conllu": read_conllu, "props": read_props, "tokens": read_tokens}
+logger = logging.getLogger(__name__)
+
+_READERS: dict[str, Callable[[StrPath], Iterator[Sentence]]] = {
+    "conll05": read_conll05,
+    "conll09": read_conll09,
+    "conll12": read_conll12,
+    "conllu": read_conllu,
+    "deep_srl": read_deep_srl,
+    "jsonl": read_jsonl,
+    "propbank": read_propbank,
+    "props": read_props,
+    "tokens": read_tokens,
+    "words": read_words,
+}
 FORMATS = ("bio", *_READERS)
+MAX_CORPUS_BYTES = 4_000_000_000
+MAX_CORPUS_WORDS = 30_000_000
+
+
+def list_files(path: StrPath) -> list[StrPath]:
+    """Returns a file; or those that match a pattern; or those in a folder, at any depth."""
+    if path == STDIN or (Path(path).exists() and not Path(path).is_dir()):
+        return [path]
+    if Path(path).is_dir():
+        return _corpus_in(Path(path))
+    matches = sorted(glob.glob(str(Path(path).expanduser()), recursive=True))  # noqa: PTH207
+    if not matches:
+        raise CorpusError("there is no such file", "Check the path.", path)
+    return list(dict.fromkeys(file for match in matches for file in list_files(match)))
 
 
 def format_of(path: StrPath, default: str = "bio") -> str:
-    """Returns the format that a file's name ends with, before any `.gz`."""
-    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix.removeprefix(".")
-    return suffix if suffix in FORMATS else default
+    """Returns the format of a file, or `default` if it cannot be told."""
+    return recognise(path, may_be_prose=default == "text") or default
 
 
 def read_sentences(
     path: StrPath, file_format: str | None = None, columns: Columns | None = None
 ) -> Iterator[Sentence]:
-    """Yields a file's sentences one by one.
+    """Yields sentences one by one.
 
     Args:
-        path: The file, which may be gzipped, or "-" for standard input.
-        file_format: One of `FORMATS`; by default the file's suffix, or else "bio".
+        path: A file, which may be gzipped; a pattern; a folder; or "-" for standard input.
+        file_format: One of `FORMATS`. By default it is recognised, or else "bio".
         columns: The layout of a "bio" file.
     """
-    file_format = file_format or format_of(path)
-    if file_format == "bio":
-        return read_bio(path, columns or Columns())
-    return _READERS[file_format](path)
+    for file in list_files(path):
+        name = file_format or format_of(file)
+        yield from read_bio(file, columns or Columns()) if name == "bio" else _READERS[name](file)
 
 
-def read_corpus(paths: Iterable[StrPath], columns: Columns | None = None) -> list[Sentence]:
-    """Returns the sentences of files that a model is to read: each must have some, with words."""
-    corpus = []
+def read_corpus(
+    paths: Iterable[StrPath], columns: Columns | None = None, file_format: str | None = None
+) -> list[Sentence]:
+    """Returns the sentences that a model is to read: each path must have some, with words."""
+    corpus, words = [], 0
+    too_large = "Split it, or use a part: the corpus is held in memory."
     for path in paths:
-        sentences = [sentence for sentence in read_sentences(path, columns=columns) if sentence]
-        if not sentences:
+        size = sum(Path(file).stat().st_size for file in list_files(path) if file != STDIN)
+        if size > MAX_CORPUS_BYTES:
+            raise CorpusError(
+                f"this is past the limit of {MAX_CORPUS_BYTES:,} bytes", too_large, path
+            )
+        before = words
+        for sentence in filter(None, read_sentences(path, file_format, columns)):
+            if not sentence.has_words:
+                cure = "Join them with `lisa convert --words FILE`, or pass a .bio file."
+                raise CorpusError("the file holds roles but no words", cure, sentence.path)
+            if (words := words + len(sentence)) > MAX_CORPUS_WORDS:
+                raise sentence.refusal(
+                    f"is past the limit of {MAX_CORPUS_WORDS:,} words", too_large
+                )
+            corpus.append(sentence)
+        if words == before:
             raise CorpusError("the file holds no sentences", "Check the path.", path)
-        if not sentences[0].has_words:
-            raise CorpusError("the file holds roles but no words", "Pass a .bio file.", path)
-        corpus += sentences
     return corpus
+
+
+def _corpus_in(folder: Path) -> list[StrPath]:
+    """Leaves out hidden files; and, beside a corpus, its skeletons and files of no known format."""
+    found = sorted(path for path in folder.rglob("*") if path.is_file())
+    files = [f for f in found if not any(p.startswith(".") for p in f.relative_to(folder).parts)]
+    if not files:
+        raise CorpusError("the folder holds no files", "Check the path.", folder)
+    files = [file for file in files if "_skel" not in file.name] or files
+    formats = {file: _format_if_text(file) for file in files}
+    examples = {name: file for file, name in formats.items() if name}
+    if len(examples) > 1:
+        listed = ", ".join(f"{file.name} is {name}" for name, file in examples.items())
+        cure = f"Choose by a pattern in quotes, such as '{folder}/**/*.bio'."
+        raise CorpusError(f"the folder holds several formats: {listed}", cure, folder)
+    skipped = [file for file in files if examples and not formats[file]]
+    if skipped:
+        logger.warning(
+            "Skipping %d file(s) of no known format, such as %s.", len(skipped), skipped[0]
+        )
+    return [file for file in files if formats[file] or not examples]
+
+
+def _format_if_text(file: Path) -> str | None:
+    try:
+        return recognise(file)
+    except CorpusError:
+        return named_format(file)

@@ -1,6 +1,6 @@
 """The records that every reader, model, scorer and writer shares."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lisa_tf.errors import CorpusError
@@ -11,6 +11,8 @@ MAX_TOKENS = 500
 NO_WORD = ""
 """Stands for each word of a format that holds none."""
 
+Offsets = tuple[tuple[int, int], ...]
+
 
 @dataclass(frozen=True, slots=True)
 class Frame:
@@ -20,13 +22,38 @@ class Frame:
         predicate: The predicate's position, from 0.
         tags: One legal BIO tag per word; empty where only the predicate is known.
         lemma: The predicate's name in a corpus.
-        sense: Its sense number there.
+        sense: Its sense number there; or its whole roleset, if that has another lemma.
+        score: A model's probability that the word is a predicate.
+        confidences: A model's probability of the span that each word is in.
     """
 
     predicate: int
     tags: tuple[str, ...] = ()
     lemma: str | None = None
     sense: str | None = None
+    score: float | None = field(default=None, compare=False)
+    confidences: tuple[float, ...] | None = field(default=None, compare=False)
+
+    @property
+    def roleset(self) -> str | None:
+        """The lemma and its sense, such as `feed.01`."""
+        if self.sense is None or "." in self.sense:
+            return self.sense
+        return f"{self.lemma}.{self.sense}"
+
+    def with_roleset(self, roleset: str | None) -> "Frame":
+        """Returns the frame with the lemma and sense of a roleset, which may lack the sense."""
+        lemma, _, sense = (roleset or "").rpartition(".")
+        is_whole = bool(lemma and sense)
+        return replace(
+            self, lemma=lemma if is_whole else roleset, sense=sense if is_whole else None
+        )
+
+    def named(self, lemma: str | None) -> "Frame":
+        """Returns the frame under another name, with the same roleset."""
+        if lemma is None or lemma == self.lemma:
+            return self
+        return replace(self, lemma=lemma, sense=self.roleset)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +63,13 @@ class Sentence:
     Attributes:
         heads: Each word's head, counted from 1, with 0 for a root.
         frames: In the order of their predicates.
-        text: The string that the words came from.
+        text: The string that the words came from, or are still to come from.
         offsets: Each word's start and end in `text`.
+        start: Where `text` starts in the prose that it was cut from.
         id: The caller's name for the sentence, passed through.
         document: The document or genre that the corpus gives.
+        has_head_roles: Its roles sit on head words, and so it is scored as CoNLL-2009 is.
+        is_request: Its predicates and parse are what the caller wants used, and not gold to hide.
         error: Why the sentence could not be labelled.
         path: The file that it came from, for messages.
         line: Its first line there.
@@ -51,15 +81,23 @@ class Sentence:
     relations: tuple[str, ...] | None = None
     frames: tuple[Frame, ...] | None = None
     text: str | None = None
-    offsets: tuple[tuple[int, int], ...] | None = None
+    offsets: Offsets | None = None
+    start: int | None = None
     id: Any = field(default=None, compare=False)
     document: str | None = field(default=None, compare=False)
+    has_head_roles: bool = field(default=False, compare=False)
+    is_request: bool = field(default=False, compare=False)
     error: str | None = None
     path: str | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
 
     def __len__(self) -> int:
         return len(self.words)
+
+    @property
+    def is_raw(self) -> bool:
+        """Whether the sentence is text that has yet to be split into words."""
+        return self.text is not None and self.offsets is None and not (self.words or self.error)
 
     @property
     def has_words(self) -> bool:
@@ -70,6 +108,12 @@ class Sentence:
         """Returns what a corpus file calls a predicate: its lemma, or else its word."""
         name = frame.lemma or "_".join(self.words[frame.predicate].lower().split())
         return "?" if name in ("", "-", "_") else name
+
+    def text_of(self, start: int, end: int) -> str:
+        """Returns words `start` up to `end`, spaced as in the text if there is one."""
+        if self.text is None or self.offsets is None:
+            return " ".join(self.words[start:end])
+        return self.text[self.offsets[start][0] : self.offsets[end - 1][1]]
 
     def differs_from(self, other: "Sentence") -> str | None:
         """Describes the first difference between the two sentences' words, if there is one."""

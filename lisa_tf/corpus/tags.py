@@ -1,5 +1,6 @@
 """Between BIO tags and labelled spans."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,11 @@ class Span(NamedTuple):
 def is_tag(text: str) -> bool:
     """Whether `text` is `O`, `B-ROLE` or `I-ROLE`."""
     return text == OUTSIDE or (len(text) > 2 and text[:2] in ("B-", "I-"))
+
+
+def is_core(role: str) -> bool:
+    """Whether a role is a numbered one, spelt like A0 or like ARG0."""
+    return bool(re.fullmatch(r"A(RG)?[0-5A]", role))
 
 
 def may_follow(previous: str, tag: str) -> bool:
@@ -43,6 +49,11 @@ def to_spans(tags: Sequence[str]) -> list[Span]:
                 end += 1
             spans.append(Span(tag[2:], start, end))
     return spans
+
+
+def argument_spans(tags: Sequence[str]) -> list[Span]:
+    """Returns the spans that are no part of the predicate itself."""
+    return [span for span in to_spans(tags) if span.role.removeprefix("C-") != VERB]
 
 
 def to_tags(spans: Iterable[Span], length: int) -> tuple[str, ...]:

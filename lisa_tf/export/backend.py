@@ -9,12 +9,15 @@ import tensorflow_text  # noqa: F401  (Registers the operations that the graph u
 from lisa_tf.export.saved_model import GRAPH_CHECKSUMS, SAVED
 from lisa_tf.features.batch import Batch
 from lisa_tf.files import verify_checksums
+from lisa_tf.inference.text import find_words
 from lisa_tf.labeler.backend import Abilities
 from lisa_tf.models.saving import read_manifest
 
 
 class ExportedBackend:
     """Calls the `annotated` signature of one version of an export."""
+
+    find_words = staticmethod(find_words)
 
     def __init__(self, version: Path) -> None:
         self.abilities = Abilities(**read_manifest(version / SAVED)["abilities"])

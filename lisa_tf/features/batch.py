@@ -50,6 +50,7 @@ class Batch(NamedTuple):
         tags: string `[frames, tokens]`, ordered by sentence and predicate; for training only.
         totals: For training only.
         cached: The output of each frozen embedder, if it is already computed.
+        rolesets: string `[frames]`, ordered like `tags`; for training only.
     """
 
     words: Any
@@ -61,6 +62,7 @@ class Batch(NamedTuple):
     tags: Any = ()
     totals: Any = ()
     cached: tuple[Any, ...] = ()
+    rolesets: Any = ()
 
 
 def make_batch(sentences: Sequence[Sentence]) -> Batch:
@@ -78,9 +80,11 @@ def make_batch(sentences: Sequence[Sentence]) -> Batch:
 def make_training_batch(sentences: Sequence[Sentence], totals: Totals) -> Batch:
     """Returns `make_batch` with the targets added."""
     width = max(map(len, sentences))
+    frames = [frame for sentence in sentences for frame in sentence.frames or ()]
     return make_batch(sentences)._replace(
         pos=_pad([s.pos for s in sentences], width, ""),
-        tags=_pad([frame.tags for s in sentences for frame in s.frames or ()], width, ""),
+        tags=_pad([frame.tags for frame in frames], width, ""),
+        rolesets=np.array([frame.roleset or "" for frame in frames], object),
         totals=totals,
     )
 

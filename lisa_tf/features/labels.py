@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
@@ -23,6 +23,7 @@ class Labels:
         predicate_tags: The tags that a predicate's own word may have; any, if empty.
         bigrams: A tag, the tag after it, and how often that happens.
         tree_positions: The steps from a predicate and from a word up to their common ancestor.
+        rolesets: A predicate's word in lower case, its lemma and its sense.
     """
 
     tags: Sequence[str] = ()
@@ -32,6 +33,7 @@ class Labels:
     predicate_tags: Sequence[str] = ()
     bigrams: Sequence[tuple[str, str, int]] = ()
     tree_positions: Sequence[tuple[int, int]] = ()
+    rolesets: Sequence[tuple[str, str, str]] = ()
 
     @classmethod
     def count(cls, sentences: Iterable[Sentence]) -> Self:
@@ -42,6 +44,7 @@ class Labels:
         word_classes = set()
         bigrams: Counter[tuple[str, str]] = Counter()
         positions: set[tuple[int, int]] = set()
+        rolesets = set()
         for sentence in sentences:
             predicates = {frame.predicate for frame in sentence.frames or ()}
             relations.update(sentence.relations or ())
@@ -52,6 +55,9 @@ class Labels:
                 tags.update(frame.tags)
                 predicate_tags.update(frame.tags[frame.predicate : frame.predicate + 1])
                 bigrams.update(pairwise(frame.tags))
+                if frame.roleset:
+                    lemma, _, sense = frame.roleset.rpartition(".")
+                    rolesets.add((sentence.words[frame.predicate].lower(), lemma, sense))
         # A class without a tag is needed only where no class with one could stand in for it.
         covered = {is_predicate for tag, is_predicate in word_classes if tag}
         return cls(
@@ -62,13 +68,31 @@ class Labels:
             predicate_tags=sorted(predicate_tags),
             bigrams=sorted((*pair, count) for pair, count in bigrams.items()),
             tree_positions=sorted(positions),
+            rolesets=sorted(rolesets),
         )
+
+    def extended(self, other: "Labels") -> "Labels":
+        """Returns these labels, in their order, followed by those that only `other` has."""
+        merged = {
+            name: list(dict.fromkeys([*own, *getattr(other, name)]))
+            for name, own in vars(self).items()
+        }
+        bigrams: Counter[tuple[str, str]] = Counter()
+        for previous, tag, count in [*self.bigrams, *other.bigrams]:
+            bigrams[previous, tag] += count
+        merged["bigrams"] = sorted((*pair, count) for pair, count in bigrams.items())
+        # A word without a tag can take any class, so it needs none of its own.
+        classes = merged["word_classes"]
+        merged["word_classes"] = [c for c in classes if c[0] or c in self.word_classes]
+        if not self.predicate_tags:
+            merged["predicate_tags"] = []
+        return Labels(**merged)
 
     def get_config(self) -> dict[str, Any]:
         """Returns the labels as plain data, for Keras."""
         return {
             name: [list(item) if isinstance(item, tuple) else item for item in items]
-            for name, items in asdict(self).items()
+            for name, items in vars(self).items()
         }
 
     @classmethod

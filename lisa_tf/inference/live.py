@@ -7,6 +7,7 @@ import tensorflow as tf
 
 from lisa_tf.features.batch import Batch
 from lisa_tf.inference.cache import FrozenCache
+from lisa_tf.inference.text import find_words
 from lisa_tf.models.base import Model
 
 
@@ -23,6 +24,8 @@ class LiveBackend:
     Args:
         cache: Holds the frozen inputs of every sentence that will be labelled.
     """
+
+    find_words = staticmethod(find_words)
 
     def __init__(self, model: Model, cache: FrozenCache | None = None) -> None:
         self.abilities = model.abilities

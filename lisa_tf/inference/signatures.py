@@ -5,6 +5,7 @@ from typing import Any
 import tensorflow as tf
 
 from lisa_tf.features.batch import UNKNOWN, Batch
+from lisa_tf.layers.tokenizer import tokenize
 from lisa_tf.models.base import Model
 
 _WORDS = [
@@ -21,7 +22,7 @@ _ANNOTATION = [
 
 
 def make_signatures(model: Model) -> dict[str, Any]:
-    """Returns the functions `tokens` and `annotated`, which share one graph."""
+    """Returns the functions `serving_default`, `tokens` and `annotated`, which share one graph."""
 
     @tf.function(input_signature=_WORDS + _ANNOTATION, autograph=False)
     def annotated(
@@ -60,4 +61,10 @@ def make_signatures(model: Model) -> dict[str, Any]:
         zeros, never = tf.zeros_like(words, tf.int32), tf.zeros_like(lengths, tf.bool)
         return annotated(words, lengths, zeros, zeros, tf.zeros_like(words), never, never)
 
-    return {"tokens": tokens, "annotated": annotated}
+    @tf.function(input_signature=[tf.TensorSpec([None], tf.string, "text")], autograph=False)
+    def serving_default(text: tf.Tensor) -> dict[str, tf.Tensor]:
+        words, starts, ends = tokenize(text)
+        outputs = tokens(words.to_tensor(), tf.cast(words.row_lengths(), tf.int32))
+        return {**outputs, "offsets": tf.stack([starts.to_tensor(-1), ends.to_tensor(-1)], -1)}
+
+    return {"serving_default": serving_default, "tokens": tokens, "annotated": annotated}

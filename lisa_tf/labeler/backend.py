@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
+from lisa_tf.corpus.sentence import Offsets
 from lisa_tf.features.batch import Batch
 
 
@@ -42,6 +43,9 @@ class Backend(Protocol):
     """A live model or an export."""
 
     abilities: Abilities
+
+    def find_words(self, texts: Sequence[str]) -> list[Offsets]:
+        """Returns the start and end of each word of each text."""
 
     def __call__(self, batch: Batch) -> dict[str, np.ndarray]:
         """Returns the outputs of the `annotated` signature, with strings as bytes."""

@@ -25,7 +25,7 @@ def relabel(
             logger.warning("%s:%s: not labelled: %s.", answer.path, answer.line, answer.error)
         if answer.frames and original.frames:
             lemmas = {frame.predicate: frame.lemma for frame in original.frames}
-            frames = tuple(replace(f, lemma=lemmas.get(f.predicate)) for f in answer.frames)
+            frames = tuple(frame.named(lemmas.get(frame.predicate)) for frame in answer.frames)
             answer = replace(answer, frames=frames)
         yield answer
 
@@ -50,6 +50,8 @@ def evaluate(
 
 
 def _conceal(sentence: Sentence, keep_predicates: bool, keep_parse: bool) -> Sentence:
+    if sentence.is_request:
+        return sentence
     if keep_predicates and sentence and sentence.frames is None:
         cure = "Pass a .bio file, or leave out --predicates gold."
         raise sentence.refusal("comes with no predicates", cure)

@@ -1,24 +1,29 @@
 """Batches requests for a backend, and puts its answers back in order."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
+from lisa_tf.corpus.prose import split_sentences
+from lisa_tf.corpus.results import Result, to_result
 from lisa_tf.corpus.sentence import Frame, Sentence
+from lisa_tf.corpus.text import cut_at
 from lisa_tf.errors import LisaError, ModelError
 from lisa_tf.features.batch import make_batch
 from lisa_tf.features.batching import Batching
 from lisa_tf.labeler.backend import Backend
-from lisa_tf.labeler.requests import Item, find_problem, to_request
-from lisa_tf.labeler.results import Result, to_result
+from lisa_tf.labeler.filters import frame_filter
+from lisa_tf.labeler.notebooks import Results, displayable
+from lisa_tf.labeler.requests import Item, check_text, find_problem, to_object, to_request
 
 logger = logging.getLogger(__name__)
 
 _WINDOW = 2048  # How many sentences are read ahead and sorted by length.
+_TEXTS_AT_ONCE = 256
 _BATCHES_AT_ONCE = 2  # One keeps the cores busy while the other decodes, or waits for Python.
 _UNSEEN_SHARE = 0.2
 
@@ -43,29 +48,64 @@ class Labeler:
         predicates: Sequence[Sequence[int] | None] | None = None,
         heads: Sequence[Sequence[int] | None] | None = None,
         relations: Sequence[Sequence[str] | None] | None = None,
+        *,
+        kinds: Collection[str] | None = None,
+        drop_empty: bool = False,
     ) -> list[Result]:
         """Returns one result per item. An item that cannot be labelled has an `error`.
 
         Args:
-            items: Sentences, each a list of words or a string to split on spaces.
+            items: Sentences: each a string to tokenize, a list of words, or a dictionary with
+                `text` or `words`, and optionally `id`, `predicates`, `heads` and `relations`.
             predicates: Each item's predicates, as positions from 0; `None` to find them.
             heads: Each item's parse, counted from 1 with 0 for a root; `None` to predict it.
             relations: Each item's dependency relations, to go with `heads`.
+            kinds: Keep only these predicates: any of "verb", "noun", "adjective" and "other".
+            drop_empty: Leave out frames that have no arguments.
         """
-        if isinstance(items, str):
-            raise LisaError("label() takes a list of sentences", "Pass [text], not text.")
-        items = list(items)
-        columns = []
-        for name, values in (
-            ("predicates", predicates),
-            ("heads", heads),
-            ("relations", relations),
-        ):
-            if values is not None and len(values) != len(items):
-                cause = f"{name} has {len(values)} entries for {len(items)} item(s)"
+        requests = list(map(to_object, _not_a_string(items)))
+        supplies = {"predicates": predicates, "heads": heads, "relations": relations}
+        for name, values in supplies.items():
+            if values is None:
+                continue
+            if len(values) != len(requests):
+                cause = f"{name} has {len(values)} entries for {len(requests)} item(s)"
                 raise LisaError(cause, "Give one list, or None, for each item.")
-            columns.append([None] * len(items) if values is None else values)
-        return [to_result(s) for s in self.annotate(map(to_request, items, *columns))]
+            for request, value in zip(requests, values, strict=True):
+                request[name] = request.get(name) if value is None else value
+        return Results(self.pipe(requests, kinds=kinds, drop_empty=drop_empty))
+
+    def pipe(
+        self,
+        items: Iterable[Item],
+        *,
+        kinds: Collection[str] | None = None,
+        drop_empty: bool = False,
+    ) -> Iterator[Result]:
+        """Yields what `label` returns, lazily and in order. It reads 2,048 items ahead."""
+        requests = (to_request(to_object(item)) for item in _not_a_string(items))
+        return self._results(self.tokenize(requests), kinds, drop_empty)
+
+    def label_prose(
+        self, text: str, *, kinds: Collection[str] | None = None, drop_empty: bool = False
+    ) -> list[Result]:
+        """Splits running text into sentences, and returns their results, each with its `start`."""
+        lines = (Sentence((), text=line) for line in text.splitlines(keepends=True))
+        return Results(self._results(split_sentences(self.tokenize(lines)), kinds, drop_empty))
+
+    def tokenize(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        """Yields a stream with its raw sentences split into words."""
+        remaining = map(check_text, sentences)
+        while window := list(islice(remaining, _TEXTS_AT_ONCE)):
+            texts = [sentence.text or "" for sentence in window if sentence.is_raw]
+            offsets = iter(self.backend.find_words(texts) if texts else ())
+            yield from (cut_at(s, next(offsets)) if s.is_raw else s for s in window)
+
+    def _results(
+        self, requests: Iterable[Sentence], kinds: Collection[str] | None, drop_empty: bool
+    ) -> Iterator[Result]:
+        select = frame_filter(kinds, drop_empty)
+        return (displayable(to_result(select(answer))) for answer in self.annotate(requests))
 
     def annotate(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """Labels a stream lazily and in order, using the predicates and parses that it has."""
@@ -140,6 +180,24 @@ def _read_answer(request: Sentence, outputs: dict[str, np.ndarray], row: int) ->
         answer = replace(answer, heads=heads, relations=relations)
     if "tags" not in outputs:
         return replace(answer, frames=None)
-    predicates = outputs["predicates"][row].tolist()
-    frames = zip(predicates, outputs["tags"][row], strict=True)
-    return replace(answer, frames=tuple(Frame(p, strings(tags)) for p, tags in frames if p >= 0))
+    frames = []
+    for slot, predicate in enumerate(outputs["predicates"][row].tolist()):
+        if predicate < 0:
+            break
+        frame = Frame(
+            predicate,
+            strings(outputs["tags"][row, slot]),
+            score=outputs["predicate_scores"][row, slot].item(),
+            confidences=tuple(outputs["confidences"][row, slot, : len(request)].tolist()),
+        )
+        if "rolesets" in outputs:
+            frame = frame.with_roleset(outputs["rolesets"][row, slot].decode())
+        frames.append(frame)
+    return replace(answer, frames=tuple(frames))
+
+
+def _not_a_string(items: Iterable[Item]) -> Iterable[Item]:
+    if isinstance(items, str | dict):
+        cure = "Pass [sentence], or call label_prose(text) for running text."
+        raise LisaError("a list of sentences is needed", cure)
+    return items

@@ -20,6 +20,7 @@ from lisa_tf.layers.parse import ParseLoss, best_trees
 from lisa_tf.layers.pieces.byte_pairs import BytePairs
 from lisa_tf.layers.pieces.wordpiece import WordPiece
 from lisa_tf.layers.syntax.base import SyntaxEncoder
+from lisa_tf.layers.syntax.combination import Combination
 from lisa_tf.layers.syntax.pattern import Pattern
 from lisa_tf.layers.syntax.shortest_path import ShortestPath
 from lisa_tf.layers.syntax.tree_gru import TreeGru
@@ -34,6 +35,7 @@ __all__ = [
     "BidirectionalLstms",
     "Bilinear",
     "BytePairs",
+    "Combination",
     "Concatenation",
     "Crf",
     "CrfLoss",

@@ -4,6 +4,7 @@ from lisa_tf.models.base import Model
 from lisa_tf.models.bilstm import BiLstm
 from lisa_tf.models.decoder import Decoding
 from lisa_tf.models.ensemble import Ensemble
+from lisa_tf.models.flagship import Flagship
 from lisa_tf.models.lisa import Lisa
 from lisa_tf.models.lisa_settings import Dropouts, LossWeights, Sizes, Wiring
 from lisa_tf.models.parser import Parser
@@ -15,6 +16,7 @@ __all__ = [
     "Decoding",
     "Dropouts",
     "Ensemble",
+    "Flagship",
     "Lisa",
     "LossWeights",
     "Model",

@@ -31,6 +31,7 @@ class Reading:
         predicate_odds: float: the log-odds that each word is a predicate.
         score_roles: From int32 `[frames, 2]`, each a sentence and a position in it, to logits
             `[frames, tokens, tags]`.
+        name_rolesets: From the same to string `[frames]`.
         losses: In training, the weighted losses of every task but the roles.
     """
 
@@ -41,6 +42,7 @@ class Reading:
     score_relations: Callable[[tf.Tensor], tf.Tensor] | None = None
     predicate_odds: tf.Tensor | None = None
     score_roles: Callable[[tf.Tensor], tf.Tensor] | None = None
+    name_rolesets: Callable[[tf.Tensor], tf.Tensor] | None = None
     losses: dict[str, tf.Tensor] = field(default_factory=dict)
 
 
@@ -123,17 +125,28 @@ class Model(Layer):
             return outputs
         is_predicate = (choose_predicates(batch, reading.predicate_odds) == 1) & mask
         frames = tf.cast(tf.where(is_predicate), tf.int32)
-        scores = reading.score_roles(frames)
-        tags = self.decoder.decode(scores, frames[:, 1], tf.gather(mask, frames[:, 0]))
+        tags, confidences = self.decoder.decode(
+            reading.score_roles(frames), frames[:, 1], tf.gather(mask, frames[:, 0])
+        )
+        chances = tf.ones_like(mask, tf.float32)
+        if reading.predicate_odds is not None:
+            chances = tf.where(batch.predicates < 0, tf.sigmoid(reading.predicate_odds), chances)
         # Each sentence's frames move to the front of its row; the extra last frame is padding.
         counts = tf.reduce_sum(tf.cast(is_predicate, tf.int32), 1)
         slots = tf.range(tf.maximum(tf.reduce_max(counts), 0))
         rows = tf.cumsum(counts, exclusive=True)[:, None] + slots
         rows = tf.where(slots < counts[:, None], rows, tf.shape(frames)[0])
-        predicates = tf.pad(frames[:, 1], [[0, 1]], constant_values=-1)
-        tags = tf.gather(tf.pad(tags, [[0, 1], [0, 0]], constant_values=-1), rows)
-        outputs["predicates"] = tf.gather(predicates, rows)
-        outputs["tags"] = self.decoder.vocabulary.to_strings(tags)
+
+        def by_sentence(values: tf.Tensor, filler: Any) -> tf.Tensor:
+            padding = [[0, 1], [0, 0]][: values.shape.rank]
+            return tf.gather(tf.pad(values, padding, constant_values=filler), rows)
+
+        outputs["predicates"] = by_sentence(frames[:, 1], -1)
+        outputs["predicate_scores"] = by_sentence(tf.gather_nd(chances, frames), 0.0)
+        outputs["tags"] = self.decoder.vocabulary.to_strings(by_sentence(tags, -1))
+        outputs["confidences"] = by_sentence(confidences, 0.0)
+        if reading.name_rolesets:
+            outputs["rolesets"] = by_sentence(reading.name_rolesets(frames), "")
         return outputs
 
 

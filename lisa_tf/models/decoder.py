@@ -11,6 +11,7 @@ from lisa_tf.features.batch import Totals
 from lisa_tf.features.labels import Labels
 from lisa_tf.features.transitions import bio_transitions, transition_log_probabilities
 from lisa_tf.layers.base import Layer, Settings, register
+from lisa_tf.layers.confidence import span_probabilities
 from lisa_tf.layers.crf import Crf, crf_loss
 from lisa_tf.layers.ops import cross_entropy
 from lisa_tf.layers.viterbi import Viterbi, viterbi
@@ -27,14 +28,18 @@ class Decoding(Settings):
         transition_weight: Multiplies the log-probabilities of the training data's transitions.
         label_smoothing: For roles without a CRF, and for a tagger of POS alone.
         per_frame: Average the loss over predicates, not over predicate-word pairs.
+        temperature: Divides the scores that confidences come from. It changes no tag.
     """
 
     crf: bool = False
     transition_weight: float = 0.0
     label_smoothing: float = 0.0
     per_frame: bool = False
+    temperature: float = 1.0
 
     def __post_init__(self) -> None:
+        if not self.temperature >= 0.5:
+            raise ConfigError(f"Decoding.temperature is {self.temperature}", "Use 0.5 or more.")
         if not 0 <= self.label_smoothing < 1:
             cause = f"Decoding.label_smoothing is {self.label_smoothing}"
             raise ConfigError(cause, "Use a number from 0 to below 1.")
@@ -79,11 +84,20 @@ class RoleDecoder(Layer):
         count = totals.frames if self.decoding.per_frame else totals.pairs
         return self.weight * tf.reduce_sum(losses) / count
 
-    def decode(self, logits: tf.Tensor, predicates: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
-        """Returns tag ids. A predicate's own word gets a tag that such words had in training."""
+    def decode(
+        self, logits: tf.Tensor, predicates: tf.Tensor, mask: tf.Tensor
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """Returns tag ids, and the probability of the span that each word is in.
+
+        A predicate's own word gets a tag that such words had in training.
+        """
         is_barred = ~np.isin(self.labels.tags, self.labels.predicate_tags or self.labels.tags)
         own = tf.stack([tf.range(tf.shape(predicates)[0]), predicates], 1)
         logits = tf.cast(logits, tf.float32)
         own_logits = tf.where(is_barred, -np.inf, tf.gather_nd(logits, own))
         logits = tf.tensor_scatter_nd_update(logits, own, own_logits)
-        return viterbi(logits, mask, *self.potentials())
+        tags = viterbi(logits, mask, *self.potentials())
+        ids = {tag: number for number, tag in enumerate(self.labels.tags)}
+        continuations = np.array([ids.get(f"I{tag[1:]}", -1) for tag in ids], np.int32)
+        scores, *potentials = (x / self.decoding.temperature for x in (logits, *self.potentials()))
+        return tags, span_probabilities(scores, tags, potentials, continuations)

@@ -19,8 +19,8 @@ from lisa_tf.models.parsing import read_arcs, read_relations
 class Ensemble(Model):
     """Averages its members' log-probabilities of predicates, heads, relations and roles.
 
-    A member that cannot parse or find predicates gets them from those that can. The POS tags are
-    those of the first member that has any.
+    A member that cannot parse or find predicates gets them from those that can. The POS tags and
+    the rolesets are those of the first member that has any.
     """
 
     def __init__(self, members: Sequence[Model], **kwargs: Any) -> None:
@@ -65,6 +65,7 @@ class Ensemble(Model):
             return lambda query: _mean([tf.nn.log_softmax(score(query)) for score in scorers])
 
         reading = Reading(pos=next(iter(collect("pos")), None))
+        reading.name_rolesets = next(iter(collect("name_rolesets")), None)
         if odds := collect("predicate_odds"):
             reading.predicate_odds = _mean(odds)
         if arcs := collect("arcs"):
@@ -78,7 +79,8 @@ class Ensemble(Model):
 
 class _MeanDecoder(RoleDecoder):
     def __init__(self, decoders: Sequence[RoleDecoder]) -> None:
-        super().__init__(decoders[0].labels, Decoding())
+        temperature = sum(decoder.decoding.temperature for decoder in decoders) / len(decoders)
+        super().__init__(decoders[0].labels, Decoding(temperature=temperature))
         self._potentials = [decoder.potentials for decoder in decoders]
 
     def potentials(self) -> tuple[tf.Tensor, ...]:

@@ -25,6 +25,7 @@ from lisa_tf.models.bilinear_roles import BilinearRoles
 from lisa_tf.models.decoder import Decoding, RoleDecoder
 from lisa_tf.models.lisa_settings import INPUT, Dropouts, LossWeights, Sizes, Wiring, in_layer
 from lisa_tf.models.parsing import read_arcs, read_relations
+from lisa_tf.models.rolesets import RolesetTagger
 from lisa_tf.models.tagger import WordTagger
 
 
@@ -105,6 +106,8 @@ class Lisa(Model):
                 signals |= self._parse(states, arcs, batch, reading, training)
             if layer == self._role_layer:
                 role_states = states
+        if self.rolesets:
+            self.rolesets.attach(role_states, batch, reading, self.loss_weights.rolesets, training)
 
         def score_roles(frames: tf.Tensor) -> tf.Tensor:
             features = None
@@ -226,5 +229,8 @@ class Lisa(Model):
                 cure = "Set those heads to [] in Wiring. Without trees, train ewt-sa-small."
                 raise ConfigError(cause, cure)
             self.label_values[name] = Linear(sizes.head_size, use_bias=False, deviation=0.05)
+        self.rolesets = None
+        if sizes.roleset and labels.rolesets:
+            self.rolesets = RolesetTagger(labels, sizes.roleset, dropouts.mlp)
         self.roles = BilinearRoles(len(labels.tags), sizes.mlp, sizes.max_distance, *rates)
         self.decoder = RoleDecoder(labels, self.decoding, self.loss_weights.roles)

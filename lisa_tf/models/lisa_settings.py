@@ -29,6 +29,7 @@ class Sizes(Settings):
         indicator: The width of an input that marks given predicates; 0 for none.
         max_distance: Adds to each role vector an embedding of its signed distance from the
             predicate, up to this many words. The paper has none: 0.
+        roleset: The width of a projection that predicts rolesets; 0 for none.
     """
 
     layers: int = 4
@@ -42,10 +43,11 @@ class Sizes(Settings):
     relation: int = 100
     indicator: int = 0
     max_distance: int = 0
+    roleset: int = 0
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            least = 0 if name in ("convolutions", "indicator", "max_distance") else 1
+            least = 0 if name in ("convolutions", "indicator", "max_distance", "roleset") else 1
             if not isinstance(value, int) or value < least:
                 cure = f"Use a whole number from {least} up."
                 raise ConfigError(f"Sizes.{name} is {value!r}", cure)
@@ -157,6 +159,7 @@ class LossWeights(Settings):
     words: float = 1.0
     arcs: float = 1.0
     relations: float = 1.0
+    rolesets: float = 1.0
 
 
 def in_layer(heads: Heads, layer: int | None) -> list[int]:

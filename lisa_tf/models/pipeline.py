@@ -47,4 +47,5 @@ class Pipeline(Model):
             pos=reading.pos if parse.pos is None else parse.pos,
             predicate_odds=reading.predicate_odds,
             score_roles=reading.score_roles,
+            name_rolesets=reading.name_rolesets,
         )

@@ -1,7 +1,8 @@
 """The saved format, which runs and exports both contain. Loading it runs no pickle and no gin.
 
 model.json            The format's version, the model's config, and what it can do.
-weights.safetensors   Each variable, named by the attributes that lead to it.
+weights.safetensors   Each variable, named by the attributes that lead to it. A matrix may be int8,
+                      to be multiplied by the array whose name adds ":scale".
 assets/               Files that a layer needs.
 checksums.json        The SHA-256 of each of those.
 """
@@ -25,10 +26,19 @@ FORMAT_VERSION = 1
 MANIFEST = "model.json"
 _WEIGHTS = "weights.safetensors"
 _ASSETS = "assets"
+_SCALE = ":scale"
+_LARGE = 4096
 
 
-def save_model(model: Model, directory: StrPath, columns: Columns | None = None) -> None:
-    """Writes a model into a new folder, with the layout of the files that it was trained on."""
+def save_model(
+    model: Model, directory: StrPath, columns: Columns | None = None, int8: bool = False
+) -> None:
+    """Writes a model into a new folder.
+
+    Args:
+        columns: The layout of the files that it was trained on.
+        int8: Rounds its large matrices to a quarter of their size.
+    """
     directory = Path(directory)
     directory.mkdir(parents=True, exist_ok=True)
     manifest = {
@@ -38,7 +48,7 @@ def save_model(model: Model, directory: StrPath, columns: Columns | None = None)
         "model": keras.saving.serialize_keras_object(model),
     }
     (directory / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
-    save_variables(named_variables(model), directory / _WEIGHTS)
+    save_variables(named_variables(model), directory / _WEIGHTS, int8)
     for name, layer in _layers_with_assets(model):
         (directory / _ASSETS / name).mkdir(parents=True)
         layer.save_assets(directory / _ASSETS / name)
@@ -50,11 +60,17 @@ def load_model(directory: StrPath) -> Model:
     directory = Path(directory)
     config = read_manifest(directory)["model"]
     verify_checksums(directory)
+    model = build_model(config, directory)
+    load_variables(named_variables(model), directory / _WEIGHTS)
+    return model
+
+
+def build_model(config: dict[str, Any], directory: Path) -> Model:
+    """Returns the model of a config, with new weights and the assets saved in `directory`."""
     _check_classes(config, directory / MANIFEST)
     model = keras.saving.deserialize_keras_object(config)
     for name, layer in _layers_with_assets(model):
         layer.load_assets(directory / _ASSETS / name)
-    load_variables(named_variables(model), directory / _WEIGHTS)
     return model
 
 
@@ -70,15 +86,23 @@ def read_manifest(directory: Path) -> dict[str, Any]:
     return manifest
 
 
-def save_variables(variables: Mapping[str, Any], path: Path) -> None:
+def save_variables(variables: Mapping[str, Any], path: Path, int8: bool = False) -> None:
     """Writes variables by name."""
     arrays = {name: np.asarray(variable.numpy()) for name, variable in variables.items()}
+    for name, array in list(arrays.items()):
+        if int8 and array.ndim == 2 and array.size >= _LARGE:
+            # Each embedding, and each output of a kernel, has a scale of its own.
+            scale = np.abs(array).max(int(name.endswith("table")), keepdims=True) / 127
+            arrays[name] = np.round(array / np.where(scale, scale, 1)).astype(np.int8)
+            arrays[name + _SCALE] = scale
     path.write_bytes(safetensors.numpy.save(arrays))
 
 
 def load_variables(variables: Mapping[str, Any], path: Path) -> None:
     """Assigns variables by name. The file must hold exactly these."""
     arrays = safetensors.numpy.load_file(path)
+    for name in [name for name in arrays if name + _SCALE in arrays]:
+        arrays[name] = arrays[name] * arrays.pop(name + _SCALE)
     cure = "The weights belong to another model. Copy the model again, whole."
     if odd := sorted(arrays.keys() ^ variables.keys()):
         raise ModelError(f"{odd[0]} is in only one of the config and the weights", cure, path)

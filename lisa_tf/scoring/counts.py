@@ -1,5 +1,6 @@
 """Precision, recall and F1."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 
 
@@ -15,6 +16,11 @@ class Counts:
     correct: int = 0
     excess: int = 0
     missed: int = 0
+
+    @classmethod
+    def of(cls, gold: Set[object], predicted: Set[object]) -> "Counts":
+        """Compares two sets."""
+        return cls(len(gold & predicted), len(predicted - gold), len(gold - predicted))
 
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(

@@ -13,9 +13,10 @@ def format_report(scores: Scores) -> str:
     if scores.has_roles:
         lines += _official_table(scores)
         lines += [_row("Strict", scores.strict.overall), _row("Predicates", scores.predicates)]
-    for group, measures in scores.syntax.as_dict().items():
+        lines += [_row("Semantic", scores.semantic)] if scores.semantic else []
+    for group, measures in scores.accuracies().items():
         for name, value in measures.items():
-            lines.append(f"{(group if group == 'pos' else name).upper():>10}   {value:6.2f}")
+            lines.append(f"{(group if name == 'accuracy' else name).upper():>10}   {value:6.2f}")
     return "\n".join(lines)
 
 

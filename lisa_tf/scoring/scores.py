@@ -1,12 +1,13 @@
 """All measures of a predicted corpus against a gold one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import zip_longest
 
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.scoring.counts import Counts, percent
 from lisa_tf.scoring.roles import RoleCounts
+from lisa_tf.scoring.semantic import dependencies
 from lisa_tf.scoring.syntax import SyntaxCounts
 
 _SAME_SENTENCES = "Both files must hold the same sentences, in the same order."
@@ -18,6 +19,7 @@ class Scores:
     Attributes:
         official: What `srl-eval.pl` counts.
         strict: The same, but predicates match by position and invented ones cost precision.
+        semantic: What `eval09.pl` counts, where the gold roles sit on head words.
     """
 
     def __init__(self, *, match_names: bool = True) -> None:
@@ -26,6 +28,9 @@ class Scores:
         self.official = RoleCounts(strict=False, match_names=match_names)
         self.strict = RoleCounts(strict=True, match_names=False)
         self.predicates = Counts()
+        self.semantic: Counts | None = None
+        self.rolesets = Counts()
+        self.has_rolesets = False
         self.syntax = SyntaxCounts()
 
     def add(self, gold: Sentence, predicted: Sentence) -> None:
@@ -41,7 +46,18 @@ class Scores:
         self.official.add(gold.frames, frames)
         self.strict.add(gold.frames, frames)
         wanted, found = ({frame.predicate for frame in side} for side in (gold.frames, frames))
-        self.predicates += Counts(len(wanted & found), len(found - wanted), len(wanted - found))
+        self.predicates += Counts.of(wanted, found)
+        if gold.has_head_roles:
+            own = Counts.of(dependencies(gold.frames), dependencies(frames))
+            self.semantic = own + (self.semantic or Counts())
+        rolesets = {frame.predicate: frame.roleset for frame in frames}
+        self.has_rolesets |= any(rolesets.values())
+        hits = [
+            f.roleset == rolesets[f.predicate]
+            for f in gold.frames
+            if f.sense and f.predicate in found
+        ]
+        self.rolesets += Counts(sum(hits), missed=hits.count(False))
 
     def as_dict(self) -> dict[str, dict[str, float]]:
         """Returns the scores as `--json` prints them. What cannot be measured is absent."""
@@ -52,9 +68,16 @@ class Scores:
         return {
             "srl": {**asdict(official), **official.rates(), "perfect": perfect},
             "srl_strict": {**asdict(strict), **strict.rates()},
+            **({"semantic": self.semantic.rates()} if self.semantic else {}),
             "predicates": self.predicates.rates(),
-            **self.syntax.as_dict(),
+            **self.accuracies(),
         }
+
+    def accuracies(self) -> dict[str, dict[str, float]]:
+        """Returns the measures of rolesets, tags and trees. Only found predicates count."""
+        if not self.has_rolesets or self.rolesets == Counts():
+            return self.syntax.as_dict()
+        return {"rolesets": {"accuracy": self.rolesets.recall}, **self.syntax.as_dict()}
 
 
 def score(
@@ -62,9 +85,18 @@ def score(
 ) -> Scores:
     """Scores two streams of the same sentences, and refuses them at their first difference."""
     scores = Scores(match_names=match_names)
-    for expected, found in zip_longest(filter(None, gold), filter(None, predicted)):
-        if expected is None or found is None:
-            cause = f"has no counterpart: the other file ends after {scores.sentences} sentence(s)"
-            raise (expected or found).refusal(cause, _SAME_SENTENCES)
+    for expected, found in pair_up(gold, predicted):
         scores.add(expected, found)
     return scores
+
+
+def pair_up(
+    gold: Iterable[Sentence], predicted: Iterable[Sentence]
+) -> Iterator[tuple[Sentence, Sentence]]:
+    """Yields the sentences that are not empty side by side, and refuses one that is left over."""
+    pairs = zip_longest(filter(None, gold), filter(None, predicted))
+    for number, (expected, found) in enumerate(pairs):
+        if expected is None or found is None:
+            cause = f"has no counterpart: the other file ends after {number} sentence(s)"
+            raise (expected or found).refusal(cause, _SAME_SENTENCES)
+        yield expected, found

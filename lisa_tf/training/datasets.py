@@ -19,7 +19,8 @@ def distribute(
     """Returns an iterator over the batches of `updates`, each split between the replicas."""
     spec = batch_spec(cache)
     totals = Totals(*[tf.TensorSpec([])] * len(Totals._fields))
-    spec = spec._replace(pos=spec.words, tags=spec.words, totals=totals)
+    rolesets = tf.TensorSpec([None], tf.string)
+    spec = spec._replace(pos=spec.words, tags=spec.words, rolesets=rolesets, totals=totals)
 
     def make_dataset(context: tf.distribute.InputContext) -> tf.data.Dataset:
         replicas = context.num_replicas_in_sync

@@ -7,7 +7,9 @@ from numbers import Real
 from typing import Any
 
 from lisa_tf.corpus import Columns, Sentence, read_corpus
+from lisa_tf.corpus.reading import FORMATS
 from lisa_tf.corpus.sentence import MAX_TOKENS
+from lisa_tf.datasets.places import find_split
 from lisa_tf.errors import ConfigError, CorpusError, suggest
 from lisa_tf.features.batching import Batching
 from lisa_tf.features.folds import deal_into_folds
@@ -15,15 +17,19 @@ from lisa_tf.features.labels import Labels
 from lisa_tf.features.transitions import with_transition_file
 from lisa_tf.layers.embedders.base import Concatenation, Embedder
 from lisa_tf.layers.syntax.base import SyntaxEncoder
+from lisa_tf.layers.syntax.combination import Combination
 from lisa_tf.models.base import Model
+from lisa_tf.models.extension import load_extended
 from lisa_tf.training.optimizers import Adadelta, Adam
 
 logger = logging.getLogger(__name__)
 
+MakeSyntax = Callable[[Labels], SyntaxEncoder]
+
 METRICS = (
     *(
         f"{g}.{m}"
-        for g in ("srl_strict", "srl", "predicates")
+        for g in ("srl_strict", "srl", "semantic", "predicates")
         for m in ("f1", "precision", "recall")
     ),
     *("srl.perfect", "pos.accuracy", "parse.uas", "parse.las"),
@@ -91,17 +97,20 @@ class Experiment:
     Attributes:
         model: Makes the model from labels, an embedder and, if there is one, `syntax`.
         inputs: Each makes an embedder from the training sentences. Several are concatenated.
-        syntax: Makes a syntax encoder from labels.
+        syntax: Makes a syntax encoder from labels. Several, in a list, are concatenated.
+        init_from: A saved model to go on training, in place of those three.
+        corpus: Without `train_files`, use the files that `lisa data` built under this name.
         dev_files: Without any, the last model is kept.
+        file_format: That of the files; by default it is recognised.
         transition_stats: The original's `transition_probs.tsv`, in place of our own counts.
         max_length: Longer training sentences are left out.
         folds: Deals the training sentences into this many folds; see `held_out`.
         held_out: The fold, from 0, that is not trained on. Labels still come from all folds.
     """
 
-    model: Callable[..., Model]
-    inputs: Sequence[Callable[[Sequence[Sentence]], Embedder]]
-    syntax: Callable[[Labels], SyntaxEncoder] | None = None
+    model: Callable[..., Model] | None = None
+    inputs: Sequence[Callable[[Sequence[Sentence]], Embedder]] = ()
+    syntax: MakeSyntax | Sequence[MakeSyntax] | None = None
     train_files: Sequence[str] = ()
     dev_files: Sequence[str] = ()
     columns: Columns = field(default_factory=Columns)
@@ -113,8 +122,17 @@ class Experiment:
     optimization: Optimization = field(default_factory=Optimization)
     selection: Selection = field(default_factory=Selection)
     seed: int = 0
+    init_from: str | None = None
+    corpus: str | None = None
+    file_format: str | None = None
 
     def __post_init__(self) -> None:
+        if not (self.init_from or (self.model and self.inputs)):
+            cure = "Name a whole experiment first; `lisa configs` lists them."
+            raise ConfigError("the configuration has no model, or no input", cure)
+        if self.file_format not in (None, *FORMATS):
+            cause = f"Experiment.file_format is {self.file_format!r}"
+            raise ConfigError(cause, f"Use one of {', '.join(FORMATS)}.")
         _check(self, ["seed"], int, 0, 2**31)
         _check(self, ["max_length"], int, 1, MAX_TOKENS + 1)
         _check(self, ["folds"], int, 2)
@@ -125,9 +143,13 @@ class Experiment:
 
     def read_training_files(self) -> list[Sentence]:
         """Returns the sentences of all folds."""
-        if not self.train_files:
+        if not (self.train_files or self.corpus):
             raise ConfigError("there is nothing to train on", "Pass --train_files FILE.")
-        return read_corpus(self.train_files, self.columns)
+        return self._read(self.train_files, "train")
+
+    def read_dev_files(self) -> list[Sentence]:
+        """Returns the sentences that choose the model."""
+        return self._read(self.dev_files, "dev")
 
     def training_part(self, corpus: Sequence[Sentence]) -> list[Sentence]:
         """Returns the sentences of `corpus` that are trained on."""
@@ -136,7 +158,7 @@ class Experiment:
         kept = [sentence for sentence in part if len(sentence) <= self.max_length]
         if not kept:
             cause = f"no sentence of up to {self.max_length} words is left to train on"
-            raise CorpusError(cause, "Put a blank line between sentences.", self.train_files[0])
+            raise CorpusError(cause, "Put a blank line between sentences.", corpus[0].path)
         if len(kept) < len(part):
             message = "Left out %d training sentence(s) of over %d words."
             logger.warning(message, len(part) - len(kept), self.max_length)
@@ -145,14 +167,28 @@ class Experiment:
     def make_model(self, corpus: Sequence[Sentence], part: Sequence[Sentence]) -> Model:
         """Returns a new model with the labels of `corpus` and the words of its training `part`."""
         labels = Labels.count(corpus)
+        if self.init_from:
+            return load_extended(self.init_from, labels)
+        assert self.model
         if self.transition_stats:
             labels = with_transition_file(labels, self.transition_stats)
         embedders = [make(part) for make in self.inputs]
-        if not embedders:
-            raise ConfigError("the model has no input", "Add one, such as inputs/glove.")
         embedder = embedders[0] if len(embedders) == 1 else Concatenation(embedders)
-        syntax = {"syntax": self.syntax(labels)} if self.syntax else {}
-        return self.model(labels, embedder, **syntax)
+        encoders = [make(labels) for make in self.syntax_makers]
+        if not encoders:
+            return self.model(labels, embedder)
+        syntax = encoders[0] if len(encoders) == 1 else Combination(encoders)
+        return self.model(labels, embedder, syntax=syntax)
+
+    @property
+    def syntax_makers(self) -> list[MakeSyntax]:
+        """`syntax` as a list."""
+        return [self.syntax] if callable(self.syntax) else list(self.syntax or ())
+
+    def _read(self, files: Sequence[str], split: str) -> list[Sentence]:
+        if self.corpus and not (self.train_files or files):
+            return read_corpus([find_split(self.corpus, split)])
+        return read_corpus(files, self.columns, self.file_format)
 
 
 def _check(owner: Any, names: list[str], kind: Any, least: int, limit: int | None = None) -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 import keras
 import tensorflow as tf
 
-from lisa_tf.corpus import Sentence, read_corpus
+from lisa_tf.corpus import Sentence
 from lisa_tf.errors import ConfigError
 from lisa_tf.export.saved_model import export_model, newest_version
 from lisa_tf.features.batching import UpdatePlan
@@ -67,7 +67,7 @@ def fit(
     directory = RunDirectory(save_dir)
     directory.check_free_for(config)
     corpus = experiment.read_training_files()
-    dev = read_corpus(experiment.dev_files, experiment.columns)
+    dev = experiment.read_dev_files()
     fingerprint = _fingerprint(corpus, dev)
     with directory.claim(config):
         progress = directory.progress() or Progress(fingerprint)
@@ -102,7 +102,7 @@ class _Run:
             model = (
                 load_model(checkpoint) if checkpoint else experiment.make_model(corpus, sentences)
             )
-        check_training_data(model.abilities, sentences)
+        check_training_data(model.abilities, sentences, is_new=not experiment.init_from)
         self.model = model
         self.trainer = Trainer(model, experiment.optimization, strategy, experiment.seed)
         if checkpoint:

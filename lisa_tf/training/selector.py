@@ -17,7 +17,14 @@ from lisa_tf.training.run_directory import Progress
 
 logger = logging.getLogger(__name__)
 
-_HEADLINES = ("srl_strict.f1", "predicates.f1", "pos.accuracy", "parse.uas", "parse.las")
+_HEADLINES = (
+    "srl_strict.f1",
+    "predicates.f1",
+    "pos.accuracy",
+    "parse.uas",
+    "parse.las",
+    "rolesets.accuracy",
+)
 
 
 class Selector:
@@ -33,7 +40,7 @@ class Selector:
         if abilities.needs_parse:
             _check_all_parsed(dev)
         # A score that cannot be measured is refused now, not after the first epoch.
-        sample = [next((s for s in dev if s.heads and s.pos), dev[0])] if dev else []
+        sample = [next((s for s in dev if s.heads and s.pos and s.frames), dev[0])] if dev else []
         if dev and selection.metric not in self._score(sample):
             cause = f"{selection.metric} cannot be measured for this model on this file"
             raise CorpusError(cause, "Choose another score with --best_eval_key.", dev[0].path)
@@ -72,13 +79,13 @@ class Selector:
         return {f"{group}.{name}": v for group, values in groups for name, v in values.items()}
 
 
-def check_training_data(abilities: Abilities, sentences: Sequence[Sentence]) -> None:
-    """Refuses sentences that lack what the model is to learn, or to read."""
+def check_training_data(abilities: Abilities, sentences: Sequence[Sentence], is_new: bool) -> None:
+    """Refuses sentences that lack what the model reads, or what a new one has yet to learn."""
     path = sentences[0].path
-    if abilities.labels_roles and not any(sentence.frames for sentence in sentences):
+    if is_new and abilities.labels_roles and not any(sentence.frames for sentence in sentences):
         cure = "Check the file against docs/data.md, or train a parser on it."
         raise CorpusError("no sentence has a predicate to learn roles from", cure, path)
-    if abilities.parses and not any(sentence.heads for sentence in sentences):
+    if is_new and abilities.parses and not any(sentence.heads for sentence in sentences):
         cure = "Fill in the heads, or train a model without syntax, such as ewt-sa-small."
         raise CorpusError("no sentence has a parse to learn from", cure, path)
     if abilities.needs_parse:

@@ -2,29 +2,46 @@
 
 import re
 
-from lisa_tf.corpus.sentence import Sentence
-from lisa_tf.corpus.tags import to_spans
+from lisa_tf.corpus.results import FrameResult, Result
+from lisa_tf.viz.roles import gloss
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def format_text(sentence: Sentence) -> str:
-    """Returns the sentence, then a line per predicate; a line per word for a parser's output."""
-    words = sentence.words
-    lines = [" ".join(words)]
-    if sentence.error:
-        lines.append(f"  error: {sentence.error}")
-    elif sentence.frames is None and sentence.heads:
-        relations = sentence.relations or ["head"] * len(words)
-        for word, head, relation in zip(words, sentence.heads, relations, strict=True):
+def format_text(result: Result) -> str:
+    """Returns the sentence, then each predicate and its roles; for a parser, each word's head."""
+    words = result["words"]
+    lines = [_on_one_line(result.get("text") or " ".join(words))]
+    if "error" in result:
+        lines.append(f"  error: {result['error']}")
+    elif "frames" not in result and "heads" in result:
+        relations = result.get("relations") or ["head"] * len(words)
+        for word, head, relation in zip(words, result["heads"], relations, strict=True):
             lines.append(f"  {word} <-{relation}- {words[head - 1] if head else 'ROOT'}")
-    for frame in sentence.frames or ():
-        spans = to_spans(frame.tags)
-        roles = " ".join(f"[{role}: {' '.join(words[start:end])}]" for role, start, end in spans)
-        lines.append(f"  {words[frame.predicate]}: {roles}")
+    frames = result.get("frames", [])
+    width = max((len(_label(a["role"])) for f in frames for a in f["arguments"]), default=0)
+    for frame in frames:
+        lines += _frame_lines(frame, words[frame["predicate"]], width)
     return "".join(f"{printable(line)}\n" for line in lines) + "\n"
 
 
 def printable(text: str) -> str:
     """Spells out the characters that a terminal would obey rather than show."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _frame_lines(frame: FrameResult, word: str, width: int) -> list[str]:
+    lines = [f"  {word} ({frame['roleset']})" if "roleset" in frame else f"  {word}"]
+    for argument in frame["arguments"]:
+        score = f"{argument['score']:4.0%}  " if "score" in argument else ""
+        label = _label(argument["role"]).ljust(width)
+        lines.append(f"    {label}  {score}{_on_one_line(argument['text'])}")
+    return lines
+
+
+def _label(role: str) -> str:
+    return f"{role} ({gloss(role)})" if gloss(role) else role
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(text.split())

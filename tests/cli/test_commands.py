@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -48,14 +49,25 @@ def test_a_parse_file_is_injected_like_the_files_own_parse(trained, tmp_path):
 def test_standard_input_gives_the_results_of_python_line_by_line(trained):
     lines = ["Mia fed the cat .", "", "Zoë slept ."]
     args = ["predict", "--model", trained / "export", "--input", "-", "--format", "jsonl"]
+    args += ["--input_format", "lines"]
     printed = support.lisa(*args, stdin="\r\n".join(lines)).stdout
     assert list(map(json.loads, printed.splitlines())) == lisa_tf.load(trained).label(lines)
 
 
 def test_text_output_shows_roles_and_disarms_terminal_codes(trained):
     printed = support.lisa("predict", "Mia fed the cat .\n\x1b[2J", "--model", trained / "export")
-    assert "  fed: [ARG0: Mia] [V: fed] " in printed.stdout
+    assert re.match(r"Mia fed the cat \.\n  fed\n    ARG0 +\d+%  Mia\n", printed.stdout)
     assert "\\x1b[2J" in printed.stdout
+
+
+def test_json_requests_are_obeyed_and_a_bad_line_fails_alone(trained):
+    lines = ['{"id": 7, "text": "Mia fed the cat.", "predicates": [3]}', "{", '{"words": ["a b"]}']
+    args = ["--model", trained / "export", "--input_format", "jsonl", "--format", "jsonl"]
+    done = support.lisa("predict", *args, stdin="\n".join(lines))
+    first, bad, last = map(json.loads, done.stdout.splitlines())
+    assert (first["id"], [frame["predicate"] for frame in first["frames"]]) == (7, [3])
+    assert ("not JSON" in bad["error"], last["words"]) == (True, ["a b"])
+    assert "-:2: not labelled" in done.stderr
 
 
 def test_the_originals_launchers_map_its_arguments(trained):

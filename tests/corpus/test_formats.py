@@ -1,5 +1,7 @@
 import gzip
+import json
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 import pytest
@@ -8,21 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lisa_tf.corpus import Columns, Frame, Sentence, read_corpus, read_sentences
-from lisa_tf.corpus.bio import format_bio
-from lisa_tf.corpus.conllu import format_conllu
 from lisa_tf.corpus.parses import with_parses
-from lisa_tf.corpus.props import format_props
-from lisa_tf.corpus.tags import legalize, to_spans, to_tags
+from lisa_tf.corpus.tags import argument_spans, legalize, to_spans, to_tags
 from lisa_tf.corpus.trees import find_fault
+from lisa_tf.corpus.writing import WRITERS
 from lisa_tf.errors import CorpusError
 
 TAGS = st.sampled_from(["O", "B-A0", "I-A0", "B-C-A1", "I-C-A1", "B-V"])
 WORDS = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=4)
-WRITERS = {
-    "bio": lambda s: format_bio(s, 0),
-    "props": format_props,
-    "conllu": format_conllu,
-}
 SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "bom": lambda text: text.encode("utf-8-sig"),
@@ -50,9 +45,17 @@ def test_each_format_reads_back_what_it_holds(tmp_path_factory, corpus):
     read = {}
     for name, write in WRITERS.items():
         path = tmp_path_factory.getbasetemp() / f"round-trip.{name}"
-        path.write_text("".join(map(write, corpus)), encoding="utf-8")
+        path.write_text("".join(map(write, corpus, count())), encoding="utf-8")
         read[name] = list(read_sentences(path))
-    assert read["bio"] == corpus
+    assert read["bio"] == read["jsonl"] == corpus
+    assert [replace(s, frames=None) for s in read["conll09"]] == read["conllu"]
+    for sentence, found in zip(corpus, read["conll09"], strict=True):
+        for frame, on_heads in zip(sentence.frames, found.frames, strict=True):
+            assert (on_heads.predicate, on_heads.roleset) == (frame.predicate, frame.roleset)
+            pairs = zip(argument_spans(frame.tags), argument_spans(on_heads.tags), strict=True)
+            for span, head in pairs:
+                assert (head.role, span.start <= head.start < span.end) == (span.role, True)
+                assert not span.start < sentence.heads[head.start] <= span.end
     assert read["conllu"] == [replace(s, frames=None) for s in corpus]
     unsensed = [tuple(replace(f, sense=None) for f in s.frames) for s in corpus]
     assert [s.frames for s in read["props"]] == unsensed
@@ -74,7 +77,7 @@ def test_a_fault_is_found_unless_every_word_reaches_a_root(heads):
 @pytest.mark.parametrize("variant", SAVED_AS)
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, name, variant):
-    text = "".join(map(WRITERS[name], support.DEV))
+    text = "".join(map(WRITERS[name], support.DEV, count()))
     clean, saved = tmp_path / f"a.{name}", tmp_path / f"b.{name}{'.gz' * (variant == 'gzip')}"
     clean.write_text(text)
     saved.write_bytes(SAVED_AS[variant](text))
@@ -83,6 +86,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, name, variant
 
 def row(index, word, head, lemma="-", tags="O"):
     return f"d 0 {index} {word} NN NN {head} dep _ - {lemma} - - O {tags}\n"
+
+
+def result(**frame):
+    return json.dumps({"words": ["Dogs", "bark"], "frames": [{"predicate": 1, **frame}]})
 
 
 GOOD = row(0, "Dogs", 2, tags="B-A0") + row(1, "bark", 0, "bark", "B-V")
@@ -101,7 +108,18 @@ GOOD = row(0, "Dogs", 2, tags="B-A0") + row(1, "bark", 0, "bark", "B-V")
         ("a.bio", "Dogs bark\n", 1, "at least 14"),
         ("a.bio", GOOD + "\n\udce9\n", 4, "not UTF-8"),
         ("a.props", "-\t(A0*\nbark\t*\n", 1, "never closed"),
-        ("a.props", "-\t(A0*\nbark\t(V*)\n", 2, "opens inside"),
+        ("a.props", "-\t*)\nbark\t(V*)\n", 1, "closes nothing"),
+        ("a.txt", "1 Dogs bark . ||| B-A0 B-V\n", 1, "3 word.* 2 tag"),
+        ("a.txt", "0 Go ||| B-V\n3 Dogs bark . ||| O O O\n", 2, "not the position"),
+        ("a.gold_skel", "d 0 0 [WORD] NN (TOP*) - -\n", 1, "words are missing"),
+        ("a.jsonl", "\n{'words': []}", 2, "not JSON"),
+        ("a.jsonl", '{"text": "a"}', 1, 'no "words"'),
+        ("a.jsonl", '{"words": ["a"], "heads": [1]}', 1, "cycle"),
+        ("a.jsonl", result(predicate=2), 1, "predicate from 0 to 1"),
+        ("a.jsonl", result(tags=["B-V"]), 1, "not one BIO tag for each"),
+        ("a.jsonl", result(arguments=[{"role": "A", "start": 0, "end": 3}]), 1, "end <= 2"),
+        ("a.jsonl", result(arguments=[{"role": "A", "start": 0, "end": 2}]), 1, "overlap"),
+        ("a.jsonl", result(tags=["B-A0", "B-V"], arguments=[]), 1, "disagree"),
         ("a.conllu", "# text\n2 a _ _ _ _ 0 root _ _\n", 2, "expected word 1"),
     ],
 )

@@ -56,6 +56,28 @@ def test_padding_may_hold_anything_and_a_request_may_be_empty(trained):
     assert serve([[]], [0])["tags"] == [[]]
 
 
+def test_raw_text_is_served_as_the_labeler_labels_it(trained):
+    texts = ["Zoë’s cat didn't sleep.", "", "Mia fed the cat."]
+    loaded = tf.saved_model.load(str(trained / "export/1"))
+    served = loaded.signatures["serving_default"](text=tf.constant(texts))
+    for row, result in enumerate(lisa_tf.load(trained).label(texts)):
+        size, frames = len(result["words"]), len(result["frames"])
+        assert served["offsets"][row, :size].numpy().tolist() == result["offsets"]
+        tags = served["tags"][row, :frames, :size].numpy().astype(str).tolist()
+        assert tags == [frame["tags"] for frame in result["frames"]]
+    assert loaded.signatures["serving_default"](text=tf.constant([""]))["lengths"] == [0]
+
+
+def test_packed_weights_are_within_half_a_step_of_the_originals(tmp_path):
+    model = support.tiny_lisa(inputs=layers.Spelling(16, 4096))
+    models.save_model(model, tmp_path / "whole")
+    support.lisa("pack", tmp_path / "whole", tmp_path / "packed")
+    sizes = [(tmp_path / n / "weights.safetensors").stat().st_size for n in ("whole", "packed")]
+    assert sizes[1] < 0.45 * sizes[0]
+    for old, new in zip(model.weights, open_model(tmp_path / "packed").weights, strict=True):
+        assert np.abs(new - old).max() <= np.abs(old).max() / 253
+
+
 def test_each_export_is_the_next_version_and_the_newest_is_loaded(tmp_path):
     (tmp_path / "9").mkdir()
     assert export_model(support.tiny_parser(), tmp_path) == tmp_path / "10"

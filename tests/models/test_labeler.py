@@ -1,3 +1,5 @@
+from itertools import count, islice
+
 import pytest
 import support
 
@@ -23,14 +25,19 @@ def test_a_result_has_the_documented_shape(labeler):
     assert (result["words"], result["pos"]) == (WORDS, ["NNP", "VBD", "DT", "NN", "."])
     [frame] = result["frames"]
     # The tiny model may confuse one numbered role with another.
-    assert [a | {"role": 0} for a in frame["arguments"]] == [a | {"role": 0} for a in arguments]
+    unsure = {"role": 0, "score": 0}
+    assert [a | unsure for a in frame["arguments"]] == [a | unsure for a in arguments]
+    assert all(0 < part["score"] <= 1 for part in (frame, *frame["arguments"]))
     assert (frame["predicate"], frame["tags"][:2]) == (1, ["B-ARG0", "B-V"])
 
 
 def test_awkward_items_keep_their_place_and_their_words(labeler):
     items = ["What a day !", "", ["a", "45-year-old", "New York", ""], "(^_^) ~~ ℃", "x" * 2000]
     results = labeler.label(items)
-    assert [r["words"] for r in results] == [i.split() if isinstance(i, str) else i for i in items]
+    assert ["".join(r["words"]) for r in results] == [
+        "".join(i).replace(" ", "") if isinstance(i, str) else "".join(i) for i in items
+    ]
+    assert results[2]["words"] == items[2]
     assert all(len(r["pos"]) == len(r["heads"]) == len(r["words"]) for r in results)
     assert labeler.label(["What a day !"], predicates=[[]])[0]["frames"] == []
     assert labeler.label([]) == []
@@ -57,6 +64,30 @@ def test_a_bad_item_fails_alone(labeler, item, supplies, cause):
     bad, good = labeler.label([item, WORDS], **{k: [v, None] for k, v in supplies.items()})
     assert cause in bad["error"]
     assert good == labeler.label([WORDS])[0]
+
+
+def test_a_pipe_is_lazy_and_ordered_and_passes_ids_through(labeler):
+    items = ({"id": number, "text": "Mia slept." * (number % 2)} for number in count())
+    assert [result["id"] for result in islice(labeler.pipe(items), 5)] == list(range(5))
+
+
+def test_prose_is_split_into_sentences_that_say_where_they_start(labeler):
+    text = "Mia fed\r\nthe cat. Zoë slept.\n\nNo"
+    results = labeler.label_prose(text)
+    assert [r["text"] for r in results] == ["Mia fed\r\nthe cat.", "Zoë slept.", "No"]
+    assert all(text.startswith(r["text"], r["start"]) for r in results)
+    assert "<svg" in results._repr_html_()
+    assert "Zoë" in results[1]._repr_html_()
+
+
+def test_frames_are_filtered_by_kind(labeler):
+    def kept(**options):
+        return [f["predicate"] for f in labeler.label([WORDS], [[1, 3]], **options)[0]["frames"]]
+
+    assert (kept(), kept(kinds=["verb"]), kept(kinds=["noun", "other"])) == ([1, 3], [1], [3])
+    assert labeler.label([["slept"]], [[0]], drop_empty=True)[0]["frames"] == []
+    with pytest.raises(lisa_tf.LisaError, match="verb, noun"):
+        kept(kinds=["verbs"])
 
 
 def test_several_roots_and_unseen_relations_are_accepted_with_a_warning(labeler, caplog):

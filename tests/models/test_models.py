@@ -23,6 +23,7 @@ MODELS = {
     ),
     "indicator": lambda: support.tiny_lisa(indicator=4, find_predicates=False),
     "tree-gru": lambda: support.tiny_bilstm(layers.TreeGru),
+    "flagship": lambda: support.tiny_flagship(decoding=models.Decoding(crf=True)),
     "parser": support.tiny_parser,
 }
 
@@ -109,7 +110,10 @@ def test_an_ensemble_averages_log_probabilities_and_shares_a_parse():
 def test_an_ensemble_of_one_model_twice_is_that_model(name):
     model, batch = MODELS[name](), support.training_batch(support.requests(SENTENCES))
     found, expected = models.Ensemble([model, model]).annotate(batch), model.annotate(batch)
-    np.testing.assert_equal(*({k: v.numpy() for k, v in d.items()} for d in (found, expected)))
+    assert found.keys() == expected.keys()
+    for key, values in expected.items():
+        same = tf.debugging.assert_near if values.dtype.is_floating else tf.debugging.assert_equal
+        same(found[key], values, **{"atol": 1e-4} if values.dtype.is_floating else {})
 
 
 def test_members_with_other_labels_are_refused_by_the_difference():

@@ -13,6 +13,7 @@ EXPERIMENTS = [name for name in shipped_configs() if "/" not in name]
 TOY_SIZES = [
     *(f"Sizes.{name} = 4" for name in ("head_size", "hidden", "mlp", "arc", "relation")),
     *(f"Parser.{name} = 4" for name in ("units", "tagger_units", "arc_size", "relation_size")),
+    *(f"Flagship.{name} = 4" for name in ("units", "lstm_units", "relation_size")),
     "BiLstm.units = 4",
     "BiLstm.depth = 2",
     "BiLstm.detector_units = 4",

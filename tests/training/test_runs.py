@@ -9,6 +9,7 @@ import support
 import tensorflow as tf
 from filelock import FileLock
 
+import lisa_tf
 from lisa_tf.config.experiment import configured
 from lisa_tf.training.loop import fit
 from lisa_tf.training.run_directory import RunDirectory
@@ -107,3 +108,24 @@ def test_a_run_moves_between_strategies(tmp_path, interrupt_at):
         with interrupt_at(2), pytest.raises(KeyboardInterrupt):
             fit(experiment, tmp_path, text, strategy)
         assert fit(experiment, tmp_path, text) == tmp_path / "best/step-4"
+
+
+def test_fine_tuning_on_bare_lines_learns_a_new_role_and_keeps_the_rest(trained, tmp_path):
+    lines = [
+        f"{f.predicate} {' '.join(s.words)} ||| {' '.join(f.tags).replace('ARG0', 'DOER')}\n"
+        for s in support.TRAIN[:20]
+        for f in s.frames
+    ]
+    (tmp_path / "new").write_text("".join(lines))
+    args = [
+        "--init_from",
+        trained,
+        "--train_files",
+        tmp_path / "new",
+        "--save_dir",
+        tmp_path / "run",
+    ]
+    support.lisa("train", *args, "--hparams", "learning_rate=0.02,num_train_epochs=12")
+    [result] = lisa_tf.load(tmp_path / "run/export").label(["Mia fed the cat."])
+    assert result["frames"][0]["tags"][:2] == ["B-DOER", "B-V"]
+    assert result["pos"][2] == "DT"

@@ -46,6 +46,10 @@ class Embedder(Layer):
         """Returns the weights that are fine-tuned at their own learning rate."""
         return []
 
+    def encoder_layers(self) -> list[Layer]:
+        """Returns the layers that the benchmark counts as an encoder."""
+        return []
+
     def call(
         self,
         words: tf.Tensor,
@@ -97,3 +101,6 @@ class Concatenation(Embedder):
 
     def pretrained_weights(self) -> list[keras.Variable]:
         return [weight for part in self.parts for weight in part.pretrained_weights()]
+
+    def encoder_layers(self) -> list[Layer]:
+        return [layer for part in self.parts for layer in part.encoder_layers()]

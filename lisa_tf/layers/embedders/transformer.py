@@ -8,7 +8,7 @@ import keras
 import tensorflow as tf
 
 from lisa_tf.layers.attention import SelfAttention
-from lisa_tf.layers.base import Settings, register
+from lisa_tf.layers.base import Layer, Settings, register
 from lisa_tf.layers.basic import Embedding, LayerNorm
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.contextual import Contextual, ScalarMix
@@ -86,6 +86,9 @@ class Transformer(Contextual):
 
     def pretrained_weights(self) -> list[keras.Variable]:
         return self.trainable_weights if self.fine_tune else []
+
+    def encoder_layers(self) -> list[Layer]:
+        return [*self.blocks]
 
     def layers_of(
         self, words: tf.Tensor, lengths: tf.Tensor, heads: tf.Tensor | None = None

@@ -1,0 +1,37 @@
+"""`lisa data`."""
+
+from pathlib import Path
+
+import click
+
+from lisa_tf.errors import ConfigError
+
+_SOURCE = click.Path(exists=True, path_type=Path)
+
+
+@click.group()
+def data() -> None:
+    """Build an open corpus."""
+
+
+@data.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--ud", type=_SOURCE, help="A folder or .tar.gz of UD_English-EWT.")
+@click.option("--propbank", type=_SOURCE, help="A folder or .tar.gz of propbank-release.")
+def ewt(folder: Path, ud: Path | None, propbank: Path | None) -> None:
+    """Write the English Web Treebank, with roles, into DIR. The ewt-* experiments then find it.
+
+    A source that is not given is downloaded.
+    """
+    from lisa_tf.datasets.ewt import build_ewt
+    from lisa_tf.datasets.places import remember
+
+    if folder.exists() and any(folder.iterdir()):
+        raise ConfigError("this is not an empty folder", "Choose another, or remove it.", folder)
+    reports = build_ewt(folder.resolve(), ud, propbank)
+    remember("ewt", folder)
+    for split, report in reports.items():
+        held = (f"{report.pop(name, 0):,} {name}" for name in ("sentences", "words", "predicates"))
+        click.echo(f"{folder / split}.bio: {', '.join(held)}")
+        for reason, count in (+report).items():
+            click.echo(f"  {count:,} sentence(s) {reason}")

@@ -1,0 +1,1 @@
+"""Builds open corpora from their public sources."""

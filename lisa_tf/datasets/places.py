@@ -1,0 +1,30 @@
+"""Remembers where `lisa data` put a corpus, so that experiments can find it."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+from lisa_tf.errors import ConfigError
+from lisa_tf.files import write_atomically
+
+
+def cache_folder() -> Path:
+    """Returns the folder for downloads and records: `$LISA_HOME`, or one in the user's cache."""
+    return Path(os.environ.get("LISA_HOME") or platformdirs.user_cache_path("lisa_tf"))
+
+
+def remember(name: str, folder: Path) -> None:
+    """Records the folder of a corpus."""
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    write_atomically(cache_folder() / f"{name}.path", str(folder.resolve()))
+
+
+def find_split(name: str, split: str) -> str:
+    """Returns the path of the "train", "dev" or "test" file of the corpus that was built last."""
+    record = cache_folder() / f"{name}.path"
+    path = Path(record.read_text("utf-8"), f"{split}.bio") if record.exists() else None
+    if not (path and path.exists()):
+        cure = f"Build the open corpus with `lisa data {name} DIR`, or pass --train_files FILE."
+        raise ConfigError("there is nothing to train on", cure)
+    return str(path)

@@ -1,0 +1,1 @@
+"""Ways in for pipelines that were written for other tools."""

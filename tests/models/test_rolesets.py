@@ -1,0 +1,59 @@
+import keras
+import numpy as np
+import pytest
+import support
+import tensorflow as tf
+
+from lisa_tf import layers, models
+from lisa_tf.corpus import Frame, Sentence
+from lisa_tf.models.base import Reading
+from lisa_tf.models.extension import load_extended
+from lisa_tf.models.rolesets import RolesetTagger
+
+# A word, which of three contexts it is in, and its roleset.
+SEEN = [
+    *(("walked", 0, "walk.01"), ("jumped", 0, "jump.01"), ("baked", 0, "bake.01")),
+    *(("hope", 0, "hope.01"), ("is", 0, "be.01"), ("is", 1, "be.03"), ("was", 0, "be.01")),
+    *(("picked", 2, "pick_up.04"), ("picked", 0, "pick.01")),
+]
+UNSEEN = [("Zoëfied", 0, "zoëfi.01"), ("hoped", 0, "hope.01"), ("was", 1, "be.03"), ("", 0, ".01")]
+
+
+def test_rolesets_are_learned_and_carry_over_to_unseen_words():
+    def read(cases, training):
+        sentences = [Sentence((w,), frames=(Frame(0).with_roleset(r),)) for w, _, r in cases]
+        states, reading = tf.one_hot([[context] for _, context, _ in cases], 3), Reading()
+        tagger.attach(states, support.training_batch(sentences), reading, 1.0, training)
+        return reading
+
+    corpus = [Sentence((word,), frames=(Frame(0).with_roleset(r),)) for word, _, r in SEEN]
+    tagger = RolesetTagger(layers.Labels.count(corpus), 8, 0.0)
+    optimizer = keras.optimizers.Adam(0.1)
+    for _ in range(20):
+        with tf.GradientTape() as tape:
+            loss = read(SEEN, True).losses["rolesets"]
+        gradients = map(tf.convert_to_tensor, tape.gradient(loss, tagger.trainable_weights))
+        optimizer.apply(list(gradients), tagger.trainable_weights)
+    cases = SEEN + UNSEEN
+    names = read(cases, False).name_rolesets(tf.constant([[n, 0] for n in range(len(cases))]))
+    assert [name.decode() for name in names.numpy()] == [roleset for _, _, roleset in cases]
+
+
+@pytest.mark.parametrize("make", [support.tiny_flagship, support.tiny_lisa])
+def test_a_model_with_more_labels_scores_its_old_ones_as_before(tmp_path, make):
+    frame = Frame(1, ("B-AAA", "B-V", "I-V"), "aah", "07")
+    novel = Sentence(("a", "aahs", "c"), ("AA",) * 3, (2, 0, 2), ("aa",) * 3, (frame,))
+    old = make(decoding=models.Decoding(crf=True))
+    models.save_model(old, tmp_path)
+    new = load_extended(tmp_path, layers.Labels.count([novel]))
+    assert new.labels.tags[: len(old.labels.tags)] == old.labels.tags
+    assert "B-AAA" in new.labels.tags
+    batch, frames = support.training_batch(support.DEV[:1]), tf.constant([[0, 1]])
+    before, after = old.read(batch), new.read(batch)
+    for name, query in (("score_roles", frames), ("score_relations", batch.heads)):
+        expected = getattr(before, name)(query)
+        found = getattr(after, name)(query)[..., : expected.shape[-1]]
+        np.testing.assert_allclose(found, expected, atol=1e-4)
+    assert all(
+        0 < loss < 1e4 for loss in new.compute_losses(support.training_batch([novel])).values()
+    )
