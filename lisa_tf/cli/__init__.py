@@ -8,6 +8,7 @@ from typing import Any
 import click
 from tqdm import tqdm
 
+from lisa_tf.cli.analyze import analyze
 from lisa_tf.cli.benchmark import benchmark
 from lisa_tf.cli.configs import configs
 from lisa_tf.cli.convert import convert
@@ -59,7 +60,7 @@ class _Lisa(click.Group):
     commands=[
         *(train, jackknife, ensemble, configs, benchmark),
         *(evaluate, predict, export, pack),
-        *(data, convert, score),
+        *(data, convert, score, analyze),
     ],
     context_settings={
         "help_option_names": ["-h", "--help"],

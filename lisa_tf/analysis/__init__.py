@@ -1,0 +1,1 @@
+"""The papers' error analyses, for any systems' predictions. Nothing here imports TensorFlow."""

@@ -1,0 +1,112 @@
+import itertools
+import json
+
+import numpy as np
+import pytest
+import support
+from support import DEV_FILE
+
+from lisa_tf.analysis.breakdown import Breakdown, violations
+from lisa_tf.analysis.oracles import ORACLES, correct
+from lisa_tf.analysis.significance import bootstrap, randomized_test
+from lisa_tf.corpus import Frame, Sentence
+from lisa_tf.corpus.tags import Span, to_tags
+from lisa_tf.scoring.counts import Counts
+
+
+def spans(text):
+    """Reads "A0:0-2 A1:3-4"."""
+    parts = (part.rpartition(":") for part in text.split())
+    return frozenset(Span(role, *map(int, extent.split("-"))) for role, _, extent in parts)
+
+
+@pytest.mark.parametrize(
+    ("name", "gold", "found", "after"),
+    [
+        ("fix labels", "A0:0-2 A1:3-5", "A1:0-2 A2:3-4", "A0:0-2 A2:3-4"),
+        ("move core argument", "A0:0-2", "A0:4-5", "A0:0-2"),
+        ("move core argument", "A0:0-2", "A0:4-5 A1:1-2", None),
+        ("move core argument", "A0:0-2 A0:6-7", "A0:4-5", None),
+        ("move core argument", "AM-TMP:0-2 A1:5-7", "AM-TMP:3-4 A1:6-8", None),
+        ("merge spans", "A1:0-5", "A2:0-2 AM-LOC:3-5", "A1:0-5"),
+        ("merge spans", "A1:0-5", "A1:0-1 A1:3-5", None),
+        ("split span", "A1:0-2 A2:2-5", "A0:0-5", "A1:0-2 A2:2-5"),
+        ("split span", "A1:0-2 A2:4-5", "A1:0-5", None),
+        ("fix boundary", "A1:0-4", "A1:1-6", "A1:0-4"),
+        ("fix boundary", "A1:0-4 A2:6-8", "A1:1-2 A0:3-4 A0:6-7", None),
+        ("fix boundary", "A1:0-4 A2:4-6", "A1:0-2 A2:3-6", "A1:0-4 A2:4-6"),
+        ("drop argument", "A0:0-2", "A1:1-3 A2:4-5", "A1:1-3"),
+        ("add argument", "A0:0-2 A1:4-5", "A2:1-3", "A2:1-3 A1:4-5"),
+    ],
+)
+def test_each_oracle_on_a_worked_case(name, gold, found, after):
+    assert correct(name, spans(gold), spans(found)) == spans(after or found)
+
+
+def test_each_kind_of_violation_is_counted():
+    tags = ("B-R-A1", "B-A0", "B-A0", "B-C-A1", "B-A1", "B-R-A2", "B-AM-X", "B-AM-X", "B-C-A0")
+    assert list(violations(Frame(0, tags))) == ["unique core", "continuation", "reference"]
+
+
+def test_spans_fall_into_buckets_by_the_words_between():
+    def sentence(text):
+        return Sentence(("w",) * 11, frames=(Frame(1, to_tags(spans(text), 11)),))
+
+    breakdown = Breakdown()
+    breakdown.add(sentence("A0:0-1 A1:3-6 A2:10-11"), sentence("A0:0-1 A2:3-6 A3:6-7"))
+    assert breakdown.by_distance == {
+        "0": Counts(1, 0, 0),
+        "1-3": Counts(0, 1, 1),
+        "4-7": Counts(0, 1, 0),
+        "8+": Counts(0, 0, 1),
+    }
+    assert breakdown.by_length == {"11-20": Counts(1, 2, 2)}
+    assert breakdown.confusion == {"A0": {"A0": 1}, "A1": {"A2": 1}}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_randomized_test_agrees_with_every_swap(seed):
+    first, second = np.random.default_rng(seed).integers(0, 4, (2, 7, 3))
+
+    def lead(swaps, measure):
+        chosen = np.array(swaps)[:, None]
+        sides = np.where(chosen, second, first), np.where(chosen, first, second)
+        a, b = (getattr(Counts(*side.sum(0)), measure) for side in sides)
+        return a - b
+
+    for measure, p in randomized_test(first, second, 20_000, 0).items():
+        leads = np.array([lead(s, measure) for s in itertools.product([False, True], repeat=7)])
+        exact = np.mean(leads * np.sign(leads[0]) >= abs(leads[0]) - 1e-9)
+        assert p == pytest.approx(exact, abs=0.015)
+
+
+def test_the_bootstrap_agrees_with_the_normal_approximation():
+    counts = np.array([[1, 0, 0]] * 800 + [[0, 0, 1]] * 200)
+    margin = 196 * np.sqrt(0.8 * 0.2 / 1000)
+    assert bootstrap(counts, 3000, 0)["recall"] == pytest.approx(
+        [80 - margin, 80 + margin], abs=0.3
+    )
+
+
+def test_a_report_gives_gold_100_everywhere_and_keeps_names_as_text(tmp_path):
+    worse = tmp_path / "<b>$_x^$.bio"
+    worse.write_text(DEV_FILE.read_text().replace("-ARG0", "-ARG1"))
+    support.lisa("analyze", DEV_FILE, DEV_FILE, worse, "--out", tmp_path / "out", "--shuffles", 99)
+    report = json.loads((tmp_path / "out/report.json").read_text())
+    gold, other = report["systems"].values()
+    for group in ("scores", "by_length", "by_distance", "by_role", "oracles"):
+        assert {row.get("f1", 100) for row in gold[group].values()} == {100}
+    assert gold["intervals"]["f1"] == [100, 100]
+    assert [row["f1"] == 100 for row in other["oracles"].values()] == [False] + [True] * len(
+        ORACLES
+    )
+    assert report["significance"][0]["p"]["f1"] == 0.01
+    assert "<b>$" not in (tmp_path / "out/report.html").read_text()
+    assert len(list((tmp_path / "out").glob("*.pdf"))) == 6
+
+
+def test_other_sentences_and_a_folder_in_use_are_refused(tmp_path):
+    args = ["analyze", DEV_FILE, support.TRAIN_FILE, "--out", tmp_path]
+    assert "sample-train.bio:1: the sentence" in support.refusal(*args)
+    (tmp_path / "mine").touch()
+    assert "holds mine" in support.refusal(*args)
