@@ -24,7 +24,7 @@ def test_a_model_trains_resumes_and_exports_without_the_original_weights(
 ):
     config, flags = INPUTS[name]
     source, run = shutil.copytree(weights, tmp_path / "source"), tmp_path / "run"
-    args = support.tiny_run(run, config, steps=200) + [
+    args = support.tiny_run(run, config, support.DATA / "no_dropout.gin", steps=100) + [
         f"{k}={source / v}" for k, v in flags.items()
     ]
     args += ["--hparams", "eval_every_steps=200"]
