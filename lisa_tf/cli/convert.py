@@ -44,8 +44,15 @@ def convert(
     to = to or named_format(target)
     if to not in WRITERS:
         raise click.UsageError(f"Pass --to, or end OUT with one of .{', .'.join(WRITERS)}.")
-    if Path(target).exists() and any(map(Path(target).samefile, filter(_exists, sources))):
+    output = Path(target).resolve()
+    if output in {
+        Path(path).resolve()
+        for path in chain(sources, words or (), parse_file or ())
+        if path != "-"
+    }:
         raise CorpusError("the output would replace an input", "Choose another OUT.", target)
+    if output.exists() and not output.is_file():
+        raise CorpusError("this is no plain file", "Name a file, or - for standard output.", target)
     sentences: Iterable[Sentence]
     sentences = chain.from_iterable(read_sentences(p, input_format, columns) for p in sources)
     if words:
@@ -55,7 +62,7 @@ def convert(
     counts: Counter[str] = Counter()
     lost: Counter[str] = Counter()
     stdout = click.open_file("-", "w", "utf-8", "replace")
-    with stdout if target == "-" else atomic_text_file(Path(target)) as file:
+    with stdout if target == "-" else atomic_text_file(output) as file:
         for number, sentence in enumerate(filter(None, sentences)):
             if not (sentence.has_words or to == "props"):
                 raise sentence.refusal("has no words", "Pass them with --words or --parse_file.")
@@ -67,10 +74,6 @@ def convert(
     click.echo(", ".join(f"{n:,} {name}" for name, n in counts.items()), err=target == "-")
     for name, count in lost.items():
         click.echo(f"{to} cannot hold {name}: {count:,} sentence(s).", err=True)
-
-
-def _exists(path: str) -> bool:
-    return Path(path).exists()
 
 
 def _count(sentence: Sentence) -> dict[str, int]:

@@ -32,7 +32,7 @@ def split_sentences(lines: Iterable[Sentence]) -> Iterator[Sentence]:
     pending: list[_Word] = []
     position, gap = 0, ""
     for line in lines:
-        if pending and (not line or len(pending) + len(line) > MAX_TOKENS >= _reach(line)):
+        if pending and (not line or len(pending) + _reach(line) > MAX_TOKENS):
             yield _join(pending)
             pending = []
         if line.error:

@@ -14,7 +14,7 @@ INPUTS = {
         {"--elmo": "elmo", "--word_vectors": "vectors.txt", "--cache_dir": "cache"},
     ),
     "frozen-roberta": ("inputs/transformer", {"--transformer": "roberta"}),
-    "tuned-bert": ("inputs/transformer_tuned", {"--transformer": "bert"}),
+    "flagship-on-tuned-bert": (support.DATA / "tiny_flagship.gin", {"--transformer": "bert"}),
 }
 
 
