@@ -36,7 +36,7 @@ class Labeler:
         batch_tokens: The size of a batch.
     """
 
-    def __init__(self, backend: Backend, batch_tokens: int = 1500) -> None:
+    def __init__(self, backend: Backend, batch_tokens: int = 700) -> None:
         self.backend = backend
         self.abilities = backend.abilities
         self._batching = Batching(tokens=batch_tokens)
