@@ -9,7 +9,8 @@ from support import DEV_FILE, FILES
     ("args", "message"),
     [
         (["ewt-lisa-smal", *FILES], "Did you mean ewt-lisa-small"),
-        (["ewt-lisa-small"], "Pass --train_files"),
+        (["ewt-lisa-small"], "lisa data ewt DIR`, or pass --train_files"),
+        (["conll05-lisa"], "Pass --train_files"),
         (["inputs/elmo", *FILES], "has no model"),
         (["ewt-lisa-small", "--train_files", "absent.bio"], "absent.bio: there is no such file"),
         (["ewt-lisa-small", "--train_files", __file__], r"test_mistakes.py:1: found 2 column"),
