@@ -46,7 +46,8 @@ def _draw_f1(axes: Axes, systems: Mapping[str, Any], name: str, label: str) -> N
     axes.set_xticks(range(len(keys)), keys, **slant)
     axes.set(xlabel=label, ylabel="F1")
     axes.grid(axis="y", alpha=0.3)
-    axes.legend(axes.get_lines(), list(systems), frameon=False)
+    above: Any = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 2, "frameon": False}
+    axes.legend(axes.get_lines(), list(systems), **above)
 
 
 def _draw_confusion(axes: Axes, system: str, report: Mapping[str, Any]) -> None:
