@@ -1,12 +1,13 @@
 """Reads a BERT or a RoBERTa in Hugging Face's format."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import safetensors.numpy
 
-from lisa_tf.errors import ModelError
+from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.files import StrPath, read_json
 from lisa_tf.layers.basic import LayerNorm
 from lisa_tf.layers.embedders.transformer import Architecture, Transformer
@@ -24,8 +25,12 @@ _SUPPORTED = (
 )
 
 
-def load_transformer(source: StrPath, **options: Any) -> Transformer:
-    """Returns a model by its Hugging Face name or its folder; `options` go to `Transformer`."""
+def load_transformer(source: StrPath, layers: int | None = None, **options: Any) -> Transformer:
+    """Returns a model by its Hugging Face name or its folder; `options` go to `Transformer`.
+
+    Args:
+        layers: Keep only this many, from the lowest.
+    """
 
     def find(name: str) -> Path:
         if Path(source).is_dir():
@@ -36,6 +41,11 @@ def load_transformer(source: StrPath, **options: Any) -> Transformer:
 
     config = read_json(find("config.json"))
     architecture = _read_architecture(config, find("config.json"))
+    if layers is not None:
+        if layers not in range(1, architecture.layers + 1):
+            cure = f"Use a number from 1 to {architecture.layers}, or None for all."
+            raise ConfigError(f"transformer.layers is {layers!r}", cure, source)
+        architecture = replace(architecture, layers=layers)
     splitter = read_splitter(find("tokenizer.json"))
     if len(splitter.pieces) > architecture.pieces:
         cause = (

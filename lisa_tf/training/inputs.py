@@ -41,6 +41,15 @@ def transformer(
     fine_tune: bool = False,
     tune_pieces: bool = False,
     dropout: float = 0.1,
+    layers: int | None = None,
+    frozen_layers: int = 0,
 ) -> Embedder:
     """A BERT or a RoBERTa; see `load_transformer` and `Transformer`."""
-    return load_transformer(source, fine_tune=fine_tune, tune_pieces=tune_pieces, dropout=dropout)
+    return load_transformer(
+        source,
+        layers,
+        fine_tune=fine_tune,
+        tune_pieces=tune_pieces,
+        dropout=dropout,
+        frozen_layers=frozen_layers,
+    )

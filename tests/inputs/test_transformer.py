@@ -10,7 +10,7 @@ import tensorflow as tf
 import tokenizers
 from tiny_weights import HEADS, LAYERS, POSITIONS
 
-from lisa_tf.errors import ModelError
+from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.layers.pieces.windows import Windows
 from lisa_tf.pretrained import load_transformer
 
@@ -146,3 +146,14 @@ def test_a_model_that_cannot_be_read_is_refused_by_name(weights, tmp_path, chang
 def test_a_failed_download_says_how_to_pass_a_local_copy():
     with pytest.raises(ModelError, match=r"(?s)config\.json of nobody/nothing.*--transformer DIR"):
         load_transformer("nobody/nothing")
+
+
+def test_the_highest_layers_can_be_dropped_and_the_lowest_frozen(weights):
+    whole, cut = (load_transformer(weights / "bert", layers) for layers in (None, 1))
+    inputs = tf.constant([["the", "cat"]]), tf.constant([2])
+    np.testing.assert_array_equal(cut.layers_of(*inputs), whole.layers_of(*inputs)[:, :, :2])
+    tuned = load_transformer(weights / "bert", fine_tune=True, frozen_layers=1)
+    expected = [weight for block in tuned.blocks[1:] for weight in block.weights]
+    assert list(map(id, tuned.trainable_weights)) == list(map(id, expected)) != []
+    with pytest.raises(ConfigError, match="layers is 9"):
+        load_transformer(weights / "bert", 9)

@@ -44,6 +44,7 @@ class Transformer(Contextual):
         tune_pieces: When fine-tuning, train the pieces' embeddings too.
         dropout: The rate within it, when fine-tuning.
         parse_heads: The (layer, head) pairs that `layers_of` injects a parse into.
+        frozen_layers: When fine-tuning, leave this many of the lowest layers as they are.
     """
 
     def __init__(
@@ -54,6 +55,7 @@ class Transformer(Contextual):
         tune_pieces: bool = False,
         dropout: float = 0.1,
         parse_heads: Sequence[tuple[int, int]] = (),
+        frozen_layers: int = 0,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -63,6 +65,7 @@ class Transformer(Contextual):
         self.tune_pieces = tune_pieces
         self.dropout = dropout
         self.parse_heads = parse_heads
+        self.frozen_layers = frozen_layers
         self.pieces = Embedding(
             sizes.pieces, sizes.width, 0.02, trainable=fine_tune and tune_pieces
         )
@@ -72,8 +75,10 @@ class Transformer(Contextual):
         self.blocks = [self._make_block(layer) for layer in range(sizes.layers)]
         for layer in (self.norm, *self.blocks):
             layer.build((None, None, sizes.width))
-        for layer in (self.positions, self.norm, *self.blocks):
-            layer.trainable = fine_tune
+        for layer in (self.positions, self.norm):
+            layer.trainable = fine_tune and not frozen_layers
+        for number, block in enumerate(self.blocks):
+            block.trainable = fine_tune and number >= frozen_layers
         if not fine_tune:
             self.mix = ScalarMix(sizes.layers + 1)
 
