@@ -1,35 +1,43 @@
 """The `lisa` command. A command imports TensorFlow only when it runs, and only if it needs it."""
 
+import importlib
 import logging
 import os
 import sys
 from typing import Any
 
 import click
-from tqdm import tqdm
 
-from lisa_tf.cli.analyze import analyze
-from lisa_tf.cli.benchmark import benchmark
-from lisa_tf.cli.configs import configs
-from lisa_tf.cli.convert import convert
-from lisa_tf.cli.data import data
-from lisa_tf.cli.evaluate import evaluate
-from lisa_tf.cli.export import export, pack
-from lisa_tf.cli.folds import ensemble, jackknife
-from lisa_tf.cli.predict import predict
-from lisa_tf.cli.score import score
-from lisa_tf.cli.train import train
 from lisa_tf.errors import LisaError
 from lisa_tf.viz.text import printable
+
+_MODULES = {
+    **{name: name for name in ("train", "configs", "benchmark", "evaluate", "predict", "export")},
+    **{name: name for name in ("data", "convert", "score", "analyze")},
+    "jackknife": "folds",
+    "ensemble": "folds",
+    "pack": "export",
+}
 
 
 class _AboveProgressBars(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
+        from tqdm import tqdm
+
         tqdm.write(printable(self.format(record)), sys.stderr)
 
 
 class _Lisa(click.Group):
-    """Ends a command that meets a user's mistake with a message and status 2."""
+    """Imports only the command that runs, and ends a user's mistake with a message and status 2."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted({*_MODULES, *self.commands})
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # With all of them at hand, click suggests one for a misspelt name.
+        for name in [cmd_name] if cmd_name in _MODULES else _MODULES:
+            self.add_command(getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name))
+        return super().get_command(ctx, cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
         logger, handler = logging.getLogger("lisa_tf"), _AboveProgressBars()
@@ -57,11 +65,6 @@ class _Lisa(click.Group):
 
 @click.group(
     cls=_Lisa,
-    commands=[
-        *(train, jackknife, ensemble, configs, benchmark),
-        *(evaluate, predict, export, pack),
-        *(data, convert, score, analyze),
-    ],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "token_normalize_func": lambda name: name.replace("-", "_"),

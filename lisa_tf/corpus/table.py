@@ -20,8 +20,13 @@ BLANK = "_"
 BLANKS = frozenset((BLANK, "-"))
 NESTED = "argument(s) within another; the outer one is kept"
 
-split_cells = re.compile(r"[^ \t]+").findall
 _BREAK = re.compile(r"[ \t\r\n]")
+
+
+def split_cells(line: str) -> list[str]:
+    """Splits on tabs and spaces, and on no other white space."""
+    cells = line.replace(" ", "\t").split("\t")
+    return list(filter(None, cells)) if "" in cells else cells
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 OUTSIDE = "O"
@@ -33,10 +34,8 @@ def may_follow(previous: str, tag: str) -> bool:
 
 def legalize(tags: Iterable[str]) -> tuple[str, ...]:
     """Turns each `I-X` that continues nothing into `B-X`."""
-    legal = [OUTSIDE]
-    for tag in tags:
-        legal.append(tag if may_follow(legal[-1], tag) else f"B-{tag[2:]}")
-    return tuple(legal[1:])
+    pairs = pairwise([OUTSIDE, *tags])
+    return tuple([b if a == b or may_follow(a, b) else f"B-{b[2:]}" for a, b in pairs])
 
 
 def to_spans(tags: Sequence[str]) -> list[Span]:

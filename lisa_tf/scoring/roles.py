@@ -1,5 +1,6 @@
 """Counts arguments by the rules of CoNLL-2005's `srl-eval.pl`."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,15 +19,22 @@ class Argument(NamedTuple):
 
 def arguments_of(frame: Frame | None) -> set[Argument]:
     """Returns a frame's arguments. `C-X` joins the latest `X`, or failing that becomes one."""
+    return set(_arguments(tuple(frame.tags))) if frame else set()
+
+
+@functools.lru_cache(maxsize=1024)  # Each frame is counted twice, and most equal the gold one.
+def _arguments(tags: tuple[str, ...]) -> frozenset[Argument]:
     arguments: list[Argument] = []
     latest: dict[str, int] = {}
-    for label, start, end in to_spans(frame.tags if frame else ()):
+    for label, start, end in to_spans(tags):
         role = label.removeprefix("C-")
         if role == label or role not in latest:
             latest[role] = len(arguments)
-            arguments.append(Argument(role, ()))
-        arguments[latest[role]] = Argument(role, (*arguments[latest[role]].pieces, (start, end)))
-    return set(arguments)
+            arguments.append(Argument(role, ((start, end),)))
+        else:
+            pieces = (*arguments[latest[role]].pieces, (start, end))
+            arguments[latest[role]] = Argument(role, pieces)
+    return frozenset(arguments)
 
 
 class RoleCounts:
