@@ -42,19 +42,24 @@ print(2 * 8192 * 800 * 800 / seconds)
 
 
 def measure(
-    experiment: Experiment, steps: int | None, cache_dir: StrPath | None
+    experiment: Experiment,
+    steps: int | None,
+    cache_dir: StrPath | None,
+    strategy: tf.distribute.Strategy | None = None,
 ) -> dict[str, float]:
     """Trains a new model for `steps` updates, labels the dev files, and returns the figures."""
     corpus = experiment.read_training_files()
     sentences = experiment.training_part(corpus)
     dev = experiment.read_dev_files()
     keras.utils.set_random_seed(experiment.seed)
-    model = experiment.make_model(corpus, sentences)
+    strategy = strategy or tf.distribute.get_strategy()
+    with strategy.scope(), experiment.optimization.precision():
+        model = experiment.make_model(corpus, sentences)
     cache = FrozenCache(model.frozen_parts(), sentences, cache_dir) if cache_dir else None
     rate = matmul_rate()
     weights = sum(math.prod(w.shape) for layer in model.encoder_layers() for w in layer.weights)
     figures = {"matmul_gflops": rate / 1e9, "encoder_weights": weights}
-    seconds, steps, tokens = _time_training(model, experiment, sentences, steps, cache)
+    seconds, steps, tokens = _time_training(model, experiment, sentences, steps, cache, strategy)
     figures["train_seconds"] = seconds
     figures["train_seconds_per_step"] = seconds / steps
     figures["train_tokens_per_second"] = tokens / seconds
@@ -85,11 +90,12 @@ def _time_training(
     sentences: Sequence[Sentence],
     steps: int | None,
     cache: FrozenCache | None,
+    strategy: tf.distribute.Strategy,
 ) -> tuple[float, int, int]:
     plan = UpdatePlan(sentences, experiment.batching, experiment.seed)
     timed = list(islice(plan.updates(0), steps or plan.steps_per_epoch))
     updates = timed[:1] * _WARM_UP + timed
-    strategy, schedule = tf.distribute.get_strategy(), experiment.optimization.schedule
+    schedule = experiment.optimization.schedule
     trainer = Trainer(model, experiment.optimization, strategy)
     batches = distribute(updates, strategy, cache)
     for step, update in enumerate(updates, 1):

@@ -6,7 +6,7 @@ from typing import Any
 from tqdm import tqdm
 
 
-def progress_bar(name: str, total: int, unit: str, initial: int = 0) -> Any:
+def progress_bar(name: str, total: int, unit: str, initial: int = 0, is_shown: bool = True) -> Any:
     """Returns a bar that is redrawn often in a terminal, and seldom in a log file."""
     interval = 0.2 if sys.stderr.isatty() else 30
     return tqdm(
@@ -17,5 +17,6 @@ def progress_bar(name: str, total: int, unit: str, initial: int = 0) -> Any:
         mininterval=interval,
         maxinterval=2 * interval + 10,
         dynamic_ncols=True,
+        disable=not is_shown,
         smoothing=0.02,
     )

@@ -10,13 +10,13 @@ INTRA_OP_THREADS = "TF_NUM_INTRAOP_THREADS"
 _STDERR = 2
 
 
-def import_tensorflow_quietly() -> None:
+def import_tensorflow_quietly(for_training: bool = False) -> None:
     """Imports TensorFlow. Set TF_CPP_MIN_LOG_LEVEL=0 beforehand to see all that it says."""
     if sys.platform == "linux" and platform.machine() == "x86_64":
-        # TensorFlow leaves oneDNN off on older CPUs, where training is then half as fast: its
-        # tensors come from malloc, and fault in their pages again at every step.
-        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
-    # oneDNN compiles a kernel for each shape, and by default keeps too few for our batches.
+        # Without oneDNN training is half as fast, and labelling a little slower. But it keeps a
+        # kernel for each shape of batch, which on a long stream of text comes to gigabytes.
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", str(int(for_training)))
+    # By default it keeps too few of them for an epoch.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")
     if "tensorflow" in sys.modules or os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
         return

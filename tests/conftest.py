@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from pathlib import Path
@@ -12,7 +13,7 @@ from lisa_tf.startup import import_tensorflow_quietly
 # No test reaches the network, and workers share the cores.
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
-import_tensorflow_quietly()
+import_tensorflow_quietly(for_training=True)
 
 import keras  # noqa: E402
 import support  # noqa: E402
@@ -24,6 +25,10 @@ from lisa_tf.training.trainer import Trainer  # noqa: E402
 tf.config.set_logical_device_configuration(
     tf.config.list_physical_devices("CPU")[0], [tf.config.LogicalDeviceConfiguration()] * 2
 )
+# Most of the tests' time goes to building tiny graphs. Those in other processes stay optimised.
+tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
+gc.freeze()
+gc.set_threshold(100_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 

@@ -31,6 +31,7 @@ _BINDINGS = {
     "word_vectors": "words.vectors",
     "elmo": "elmo.source",
     "transformer": "transformer.source",
+    "mixed_precision": "Optimization.mixed_precision",
     "keep_k_best_models": "Selection.keep",
     "best_eval_key": "Selection.metric",
 }
@@ -65,6 +66,7 @@ _options = combined(
     click.option("--transformer", metavar="NAME_OR_DIR", callback=_source, help="The BERT to use."),
     click.option("--hparams", metavar="K=V,...", default="", help="The original's settings."),
     click.option("--gin_param", metavar="BINDING", multiple=True, help="One more line of gin."),
+    click.option("--mixed_precision", is_flag=True, default=None, help="Compute in bfloat16."),
     click.option("--keep_k_best_models", type=int, help="How many of the best models to keep."),
     click.option("--best_eval_key", metavar="SCORE", callback=_metric, help="Such as parse.las."),
     click.option("--transition_stats", metavar="FILE", callback=_source, help="The original's."),
@@ -75,7 +77,32 @@ cache_option = click.option(
     metavar="DIR",
     help="Compute a frozen ELMo or transformer once, and keep it here.",
 )
-gpus_option = click.option("--num_gpus", type=click.IntRange(0), help="How many GPUs to train on.")
+_device_options = combined(
+    click.option("--num_gpus", type=click.IntRange(0), help="How many GPUs to train on."),
+    click.option(
+        "--strategy",
+        type=click.Choice(["one", "mirrored", "multi_worker"]),
+        help="By default multi_worker if TF_CONFIG is set, mirrored for several GPUs, or else one.",
+    ),
+)
+
+
+def device_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the flags, and passes on `cluster`. It goes below `experiment_options`."""
+
+    @_device_options
+    @functools.wraps(command)
+    def wrapper(
+        configure: Configure, num_gpus: int | None, strategy: str | None, **rest: Any
+    ) -> None:
+        from lisa_tf.training.cluster import Cluster
+        from lisa_tf.training.strategy import make_strategy
+
+        with configure():  # This sets the threads, which a strategy fixes.
+            cluster = Cluster(make_strategy(num_gpus, strategy))
+        command(configure, cluster=cluster, **rest)
+
+    return wrapper
 
 
 def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -94,7 +121,7 @@ def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
         for name in configs:
             find_config(name)
         translate_hparams(hparams)
-        import_tensorflow_quietly()
+        import_tensorflow_quietly(for_training=True)
         from lisa_tf.config.experiment import configured
         from lisa_tf.loading import saved_model_of
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from lisa_tf.cli.experiment import Configure, cache_option, experiment_options, gpus_option
+from lisa_tf.cli.experiment import Configure, cache_option, device_options, experiment_options
 from lisa_tf.corpus import Sentence
 from lisa_tf.corpus.bio import format_bio
 from lisa_tf.errors import ConfigError
@@ -26,14 +26,14 @@ _save_dir_option = click.option("--save_dir", metavar="DIR", required=True, help
 @click.option("--output", metavar="FILE", help="By default DIR/jackknifed.bio.")
 @experiment_options
 @cache_option
-@gpus_option
+@device_options
 def jackknife(
     configure: Configure,
     save_dir: str,
     folds: int,
     output: str | None,
     cache_dir: str | None,
-    num_gpus: int | None,
+    cluster: Any,
 ) -> None:
     """Give the training files predicted tags and trees, and print the new file's path.
 
@@ -49,9 +49,7 @@ def jackknife(
         raise ConfigError("the output would replace an input", "Choose another --output.", target)
     dealt = deal_into_folds(corpus, folds)
     parsed: list[Sentence] = corpus.copy()
-    for fold, (_, model) in enumerate(
-        _train_folds(configure, save_dir, folds, cache_dir, num_gpus)
-    ):
+    for fold, (_, model) in enumerate(_train_folds(configure, save_dir, folds, cache_dir, cluster)):
         labeler = load_labeler(model)
         if not labeler.abilities.parses:
             raise ConfigError(
@@ -62,6 +60,8 @@ def jackknife(
         answers = relabel(labeler, (corpus[index] for index in held_out), **supplies)
         for index, answer in zip(held_out, answers, strict=True):
             parsed[index] = replace(answer, frames=corpus[index].frames)
+    if not cluster.is_chief:
+        return
     target.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(target, "".join(format_bio(s, number) for number, s in enumerate(parsed)))
     click.echo(target)
@@ -72,9 +72,9 @@ def jackknife(
 @click.option("--members", type=click.IntRange(2), default=5, show_default=True)
 @experiment_options
 @cache_option
-@gpus_option
+@device_options
 def ensemble(
-    configure: Configure, save_dir: str, members: int, cache_dir: str | None, num_gpus: int | None
+    configure: Configure, save_dir: str, members: int, cache_dir: str | None, cluster: Any
 ) -> None:
     """Train an ensemble, export it as one model and print its path. The same command resumes.
 
@@ -83,7 +83,9 @@ def ensemble(
     from lisa_tf.export.saved_model import export_model, newest_version
     from lisa_tf.loading import open_model
 
-    runs = list(_train_folds(configure, save_dir, members, cache_dir, num_gpus))
+    runs = list(_train_folds(configure, save_dir, members, cache_dir, cluster))
+    if not cluster.is_chief:
+        return
     export_dir = Path(save_dir) / "export"
     click.echo(
         newest_version(export_dir)
@@ -92,21 +94,20 @@ def ensemble(
 
 
 def _train_folds(
-    configure: Configure, save_dir: str, folds: int, cache_dir: str | None, num_gpus: int | None
+    configure: Configure, save_dir: str, folds: int, cache_dir: str | None, cluster: Any
 ) -> Iterator[tuple[Any, Path]]:
-    """Yields each fold's experiment and best model, training it unless it is finished."""
+    """Yields each fold's experiment and best model to the chief, training what is unfinished."""
     from lisa_tf.training.loop import fit
     from lisa_tf.training.run_directory import CONFIG
-    from lisa_tf.training.strategy import make_strategy
 
     if (Path(save_dir) / CONFIG).exists():
         raise ConfigError("the folder holds a single run", "Choose another --save_dir.", save_dir)
-    strategy = make_strategy(num_gpus)
     with configure() as (experiment, _):
         seed = experiment.seed
     for fold in range(folds):
         logger.info("Fold %d of %d.", fold + 1, folds)
         settings = {"folds": folds, "held_out": fold, "seed": seed + fold}
         with configure(*(f"Experiment.{k} = {v}" for k, v in settings.items())) as (run, config):
-            best = fit(run, Path(save_dir) / f"fold-{fold}", config, strategy, cache_dir)
-        yield run, best
+            best = fit(run, Path(save_dir) / f"fold-{fold}", config, cluster.strategy, cache_dir)
+        if cluster.is_chief:
+            yield run, best

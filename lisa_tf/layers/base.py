@@ -1,6 +1,9 @@
 """What all of our layers share: registration with Keras, and a config that writes itself."""
 
 import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import fields
 from typing import Any, Self
 
@@ -14,6 +17,18 @@ Shape = tuple[int | None, ...]
 register = keras.saving.register_keras_serializable(package="lisa_tf")
 register(Labels)
 
+_is_blank = ContextVar("is_blank", default=False)
+
+
+@contextmanager
+def blank_weights() -> Iterator[None]:
+    """Starts weights at zero, which is quicker, in layers that are about to be loaded."""
+    token = _is_blank.set(True)
+    try:
+        yield
+    finally:
+        _is_blank.reset(token)
+
 
 class Layer(keras.layers.Layer):
     """A Keras layer that passes masks on, and whose config is its constructor's arguments.
@@ -25,6 +40,14 @@ class Layer(keras.layers.Layer):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.supports_masking = True
+
+    def add_weight(
+        self, shape: Any = None, initializer: Any = None, *args: Any, **kwargs: Any
+    ) -> Any:
+        """Adds a weight as Keras does, unless within `blank_weights`."""
+        return super().add_weight(
+            shape, "zeros" if _is_blank.get() else initializer, *args, **kwargs
+        )
 
     def get_config(self) -> dict[str, Any]:
         """Returns the base layer's config and the arguments of the subclass's constructor."""

@@ -20,6 +20,7 @@ import safetensors.numpy
 from lisa_tf.corpus.bio import Columns
 from lisa_tf.errors import ModelError
 from lisa_tf.files import StrPath, read_json, verify_checksums, write_checksums
+from lisa_tf.layers.base import blank_weights
 from lisa_tf.models.base import Model
 
 FORMAT_VERSION = 1
@@ -60,15 +61,19 @@ def load_model(directory: StrPath) -> Model:
     directory = Path(directory)
     config = read_manifest(directory)["model"]
     verify_checksums(directory)
-    model = build_model(config, directory)
+    with blank_weights():
+        model = build_model(config, directory)
     load_variables(named_variables(model), directory / _WEIGHTS)
     return model
 
 
 def build_model(config: dict[str, Any], directory: Path) -> Model:
-    """Returns the model of a config, with new weights and the assets saved in `directory`."""
+    """Returns the model of a config, with new weights and the assets saved in `directory`.
+
+    It computes in Keras's global precision, whatever it was trained in.
+    """
     _check_classes(config, directory / MANIFEST)
-    model = keras.saving.deserialize_keras_object(config)
+    model = keras.saving.deserialize_keras_object(_without_policies(config))
     for name, layer in _layers_with_assets(model):
         layer.load_assets(directory / _ASSETS / name)
     return model
@@ -143,6 +148,13 @@ def _children(part: Any) -> list[tuple[Any, Any]]:
 
 def _layers_with_assets(model: Model) -> list[tuple[str, Any]]:
     return [pair for pair in named_parts(model) if getattr(pair[1], "has_assets", False)]
+
+
+def _without_policies(config: Any) -> Any:
+    if isinstance(config, dict):
+        return {key: _without_policies(value) for key, value in config.items() if key != "dtype"}
+    is_nested = isinstance(config, list) and config and isinstance(config[0], dict)
+    return list(map(_without_policies, config)) if is_nested else config
 
 
 def _check_classes(config: Any, path: Path) -> None:

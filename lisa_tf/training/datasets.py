@@ -35,7 +35,9 @@ def distribute(
                         share = _make_share(sentences[replica::replicas], totals)
                         yield cache.fill(share) if cache else share
 
-        return tf.data.Dataset.from_generator(generate, output_signature=spec).prefetch(2 * local)
+        # Of a dataset that may end, the replicas would ask each other at every batch.
+        dataset = tf.data.Dataset.from_generator(generate, output_signature=spec).repeat()
+        return dataset.prefetch(2 * local)
 
     return iter(strategy.distribute_datasets_from_function(make_dataset))
 

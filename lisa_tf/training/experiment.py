@@ -1,10 +1,13 @@
 """Everything that decides a run's result. Devices and folders are no part of it."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
+
+import keras
 
 from lisa_tf.corpus import Columns, Sentence, read_corpus
 from lisa_tf.corpus.reading import FORMATS
@@ -48,6 +51,7 @@ class Optimization:
         average_decay: Of the average of the weights that is evaluated and saved; 0 for none. It
             is lowered early in a run, so that the average spans at most the last tenth or so.
         max_steps: Ends the run sooner than `epochs` would.
+        mixed_precision: Compute in bfloat16. Weights, losses and the saved model stay float32.
     """
 
     optimizer: Adam | Adadelta = field(default_factory=Adam)
@@ -58,6 +62,17 @@ class Optimization:
     average_decay: float = 0.0
     epochs: int = 100
     max_steps: int | None = None
+    mixed_precision: bool = False
+
+    @contextmanager
+    def precision(self) -> Iterator[None]:
+        """Gives this run's precision to the layers that are made or loaded within."""
+        previous = keras.config.dtype_policy()
+        keras.config.set_dtype_policy("mixed_bfloat16" if self.mixed_precision else previous)
+        try:
+            yield
+        finally:
+            keras.config.set_dtype_policy(previous)
 
     def __post_init__(self) -> None:
         _check(self, ["learning_rate", "pretrained_learning_rate", "clip_norm"], Real, 0)

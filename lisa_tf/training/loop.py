@@ -7,7 +7,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
 
@@ -22,6 +22,7 @@ from lisa_tf.files import StrPath
 from lisa_tf.inference.cache import FrozenCache
 from lisa_tf.models.saving import load_model, load_variables
 from lisa_tf.progress import progress_bar
+from lisa_tf.training.cluster import Cluster
 from lisa_tf.training.datasets import distribute
 from lisa_tf.training.experiment import Experiment
 from lisa_tf.training.run_directory import STATE, Progress, RunDirectory
@@ -41,9 +42,14 @@ def train(
     strategy: tf.distribute.Strategy | None = None,
     cache_dir: StrPath | None = None,
 ) -> Path:
-    """Calls `fit`, and returns the path of the best model's export."""
+    """Calls `fit`, and returns the path of the best model's export.
+
+    Of several workers only the chief exports; the others return the folder that it exports into.
+    """
     best = fit(experiment, save_dir, config, strategy, cache_dir)
     exports = RunDirectory(save_dir).export
+    if strategy and not Cluster(strategy).is_chief:
+        return exports
     return newest_version(exports) or export_model(load_model(best), exports, experiment.columns)
 
 
@@ -58,7 +64,7 @@ def fit(
 
     Args:
         config: Describes `experiment`. A folder that was started with another text is refused.
-        strategy: The devices; by default one.
+        strategy: The devices; by default one. Several workers must all see `save_dir`.
         cache_dir: Where to keep the output of frozen inputs.
 
     Raises:
@@ -69,14 +75,22 @@ def fit(
     corpus = experiment.read_training_files()
     dev = experiment.read_dev_files()
     fingerprint = _fingerprint(corpus, dev)
-    with directory.claim(config):
+    cluster = Cluster(strategy or tf.distribute.get_strategy())
+    with (
+        directory.claim(config) if cluster.is_chief else nullcontext(),
+        cluster.explaining_losses(),
+    ):
         progress = directory.progress() or Progress(fingerprint)
+        cluster.check_same(
+            {"settings": config, "data": fingerprint, "checkpoint": str(progress)},
+            "Give all the same command and files, and a --save_dir that all of them share.",
+        )
         if progress.data != fingerprint:
             cure = "Restore the training and dev files, or choose another --save_dir."
             raise ConfigError("the run here was started on other sentences", cure, directory.path)
         if not progress.finished:
-            strategy = strategy or tf.distribute.get_strategy()
-            _Run(experiment, corpus, dev, directory, progress, strategy, cache_dir).finish()
+            _Run(experiment, corpus, dev, directory, progress, cluster, cache_dir).finish()
+        cluster.any(True)  # The others wait for the chief's last checkpoint.
         return directory.best_model()
 
 
@@ -88,17 +102,18 @@ class _Run:
         dev: Sequence[Sentence],
         directory: RunDirectory,
         progress: Progress,
-        strategy: tf.distribute.Strategy,
+        cluster: Cluster,
         cache_dir: StrPath | None,
     ) -> None:
         self.experiment = experiment
         self.directory = directory
         self.progress = progress
-        self.strategy = strategy
+        self.cluster = cluster
+        strategy = cluster.strategy
         sentences = experiment.training_part(corpus)
         checkpoint = directory.newest_checkpoint()
         keras.utils.set_random_seed(experiment.seed)
-        with strategy.scope():
+        with strategy.scope(), experiment.optimization.precision():
             model = (
                 load_model(checkpoint) if checkpoint else experiment.make_model(corpus, sentences)
             )
@@ -113,37 +128,41 @@ class _Run:
             self.cache = FrozenCache(model.frozen_parts(), [*sentences, *dev], cache_dir)
         elif cache_dir:
             logger.warning("--cache_dir has no effect: the model has no frozen contextual input.")
+        dev = dev if cluster.is_chief else ()
         self.selector = Selector(model, dev, experiment.selection, self.cache)
         self.plan = UpdatePlan(sentences, experiment.batching, experiment.seed)
         settings = experiment.optimization
         self.total = settings.epochs * self.plan.steps_per_epoch
         self.total = min(self.total, settings.max_steps or self.total)
         logger.info(
-            "Training %s weights on %s sentences for up to %s steps (%s an epoch), on %d %s(s).",
+            "Training %s weights on %s sentences for up to %s steps (%s an epoch), on %s.",
             f"{sum(math.prod(weight.shape) for weight in model.trainable_weights):,}",
             *(f"{n:,}" for n in (len(sentences), self.total, self.plan.steps_per_epoch)),
-            strategy.num_replicas_in_sync,
-            "GPU" if tf.config.list_logical_devices("GPU") else "CPU device",
+            cluster,
         )
 
     def finish(self) -> None:
         progress = self.progress
         every = self.experiment.selection.every_steps or self.plan.steps_per_epoch
         saved_at = time.monotonic()
-        writer = tf.summary.create_file_writer(str(self.directory.logs))
+        is_chief, writer = self.cluster.is_chief, tf.summary.create_noop_writer()
+        if is_chief:
+            writer = tf.summary.create_file_writer(str(self.directory.logs))
         with writer.as_default(), _deferred_interrupts() as interrupted:
             for _ in self._steps():
                 progress.finished = progress.step == self.total
                 is_due = progress.finished or progress.step % every == 0
-                if is_due:
+                if is_due and is_chief:
                     self._evaluate()
+                progress.finished, stop = self.cluster.any(progress.finished, interrupted.is_set())
                 is_overdue = time.monotonic() - saved_at > _CHECKPOINT_SECONDS
-                if is_due or is_overdue or interrupted.is_set():
+                if is_chief and (is_due or is_overdue or stop):
                     columns, state = self.experiment.columns, self.trainer.state
                     self.directory.save_checkpoint(self.model, columns, state, progress)
                     writer.flush()
                     saved_at = time.monotonic()
-                if interrupted.is_set():
+                if stop:
+                    self.cluster.any(True)
                     logger.info("Saved step %d. The same command resumes.", progress.step)
                     raise KeyboardInterrupt
                 if progress.finished:
@@ -154,9 +173,9 @@ class _Run:
         """Makes the remaining updates, yielding after each."""
         first, schedule = self.progress.step, self.experiment.optimization.schedule
         updates, fed = (islice(self.plan.updates(first), self.total - first) for _ in range(2))
-        batches = distribute(fed, self.strategy, self.cache)
+        batches = distribute(fed, self.cluster.strategy, self.cache)
         loss = words = seconds = 0.0
-        with progress_bar("train", self.total, "step", first) as bar:
+        with progress_bar("train", self.total, "step", first, self.cluster.is_chief) as bar:
             for step, update in enumerate(updates, first + 1):
                 start = time.monotonic()
                 factor = schedule(step, self.total) if schedule else 1.0

@@ -101,6 +101,7 @@ class Trainer:
 
     def _update(self, total: Any, step: tf.Tensor, factor: tf.Tensor) -> dict[str, tf.Tensor]:
         settings = self._optimization
+        total = tf.nest.map_structure(tf.identity, total)  # Workers can sum only what has a device.
         # Summing comes before clipping, and then every replica makes the same update to its copy.
         gradients, losses = tf.distribute.get_replica_context().all_reduce("SUM", total)
         norm = tf.linalg.global_norm(list(gradients.values()))

@@ -24,6 +24,7 @@ TOY_SIZES = [
 def test_every_shipped_experiment_takes_a_step(name, weights):
     sources = {"words.vectors": "vectors.txt", "elmo.source": "elmo", "transformer.source": "bert"}
     lines = TOY_SIZES + [f"{key} = '{weights / path}'" for key, path in sources.items()]
+    lines.append("transformer.layers = None")
     if name.endswith("glove"):
         lines.append("Sizes.convolutions = 4")
     with configured([name], gin_params=lines) as (experiment, _):

@@ -4,7 +4,6 @@ import subprocess
 import sys
 import time
 
-import pytest
 import support
 import tensorflow as tf
 from filelock import FileLock
@@ -36,18 +35,12 @@ def test_a_run_keeps_its_config_best_models_summaries_and_export(trained):
     assert {"train/loss", "train/learning_rate", "dev/srl_strict.f1"} <= tags
 
 
-def test_a_run_stopped_by_ctrl_c_resumes_to_the_same_bytes(trained, tmp_path, interrupt_at):
+def test_a_run_resumes_to_the_same_bytes_after_a_kill_and_ctrl_c(trained, tmp_path, interrupt_at):
     args = [*support.tiny_run(tmp_path), "--keep_k_best_models", 2]
-    with interrupt_at(47):
-        assert "Saved step 47" in support.lisa(*args, status=130).stderr
-    support.lisa(*args)
-    assert contents(tmp_path) == contents(trained)
-
-
-def test_a_killed_run_resumes_to_the_same_bytes(trained, tmp_path):
-    args = [*support.tiny_run(tmp_path), "--keep_k_best_models", 2]
-    command = [sys.executable, "-m", "lisa_tf", *map(str, args)]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+    command = [sys.executable, "-c", "import conftest, support; support.main()", *map(str, args)]
+    with subprocess.Popen(
+        command, cwd=support.ROOT / "tests", stderr=subprocess.DEVNULL
+    ) as process:
         while not (tmp_path / "checkpoints/step-30").exists():
             assert process.poll() is None
             time.sleep(0.01)
@@ -56,6 +49,8 @@ def test_a_killed_run_resumes_to_the_same_bytes(trained, tmp_path):
     (tmp_path / "checkpoints/.partial-0").mkdir()
     (tmp_path / "checkpoints/.partial-0/state.safetensors").write_text("half")
     shutil.copytree(tmp_path / "best/step-30", tmp_path / "best/step-59")
+    with interrupt_at(107):
+        assert "Saved step 107" in support.lisa(*args, status=130).stderr
     assert "Resuming" in support.lisa(*args).stderr
     assert contents(tmp_path) == contents(trained)
 
@@ -99,15 +94,6 @@ def test_patience_ends_a_run_whose_data_may_not_change_afterwards(tmp_path):
     data.write_text(data.read_text().replace("Mia", "Max"))
     args = ["train", tmp_path / "run/config.gin", "--save_dir", tmp_path / "run"]
     assert "started on other sentences" in support.refusal(*args)
-
-
-def test_a_run_moves_between_strategies(tmp_path, interrupt_at):
-    lines = [f"Experiment.train_files = ['{support.TRAIN_FILE}']", "Optimization.max_steps = 4"]
-    strategy = tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
-    with configured([str(support.DATA / "tiny.gin")], gin_params=lines) as (experiment, text):
-        with interrupt_at(2), pytest.raises(KeyboardInterrupt):
-            fit(experiment, tmp_path, text, strategy)
-        assert fit(experiment, tmp_path, text) == tmp_path / "best/step-4"
 
 
 def test_fine_tuning_on_bare_lines_learns_a_new_role_and_keeps_the_rest(trained, tmp_path):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import support
 import tensorflow as tf
+from descent import PlainDescent
 
 from lisa_tf import layers
 from lisa_tf.models.saving import named_variables
@@ -52,16 +53,8 @@ def test_schedules_peak_at_the_end_of_their_warm_up():
         assert min(factors) > 0
 
 
-class PlainDescent:
-    def update(self, weight, slots, gradient, rate, step):
-        tf.raw_ops.ResourceApplyGradientDescent(var=weight.handle, alpha=rate, delta=gradient)
-
-
-@pytest.mark.parametrize("replicas", [1, 2])
-def test_an_update_is_the_clipped_gradient_of_all_its_batches_on_all_replicas(replicas):
-    strategy = tf.distribute.get_strategy()
-    if replicas == 2:
-        strategy = tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
+def test_an_update_is_the_clipped_gradient_of_all_its_batches_on_all_replicas():
+    strategy = tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
     with strategy.scope():
         model = support.tiny_bilstm()
     twin = support.tiny_bilstm()

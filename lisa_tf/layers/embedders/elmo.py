@@ -84,7 +84,8 @@ class _ProjectedLstm(Layer):
         self, inputs: tf.Tensor, lengths: tf.Tensor, start: State | None
     ) -> tuple[tf.Tensor, State]:
         options, batch = self.options, tf.shape(inputs)[0]
-        recurrent, projection = self.from_state.kernel.value, self.projection.kernel.value
+        kernels = self.from_state.kernel, self.projection.kernel
+        recurrent, projection = (tf.cast(kernel.value, inputs.dtype) for kernel in kernels)
         drives = self.from_input(tf.transpose(inputs, [1, 0, 2]))
 
         def step(time: tf.Tensor, state: State, outputs: tf.TensorArray) -> Any:
@@ -101,7 +102,8 @@ class _ProjectedLstm(Layer):
             )
             return time + 1, new_state, outputs.write(time, hidden)
 
-        start = start or (tf.zeros([batch, options.cell]), tf.zeros([batch, options.projection]))
+        sizes = options.cell, options.projection
+        start = start or tuple(tf.zeros([batch, size], inputs.dtype) for size in sizes)
         steps = tf.shape(drives)[0]
         loop = (0, tuple(start), tf.TensorArray(inputs.dtype, steps))
         _, state, outputs = tf.while_loop(lambda time, *_: time < steps, step, loop)

@@ -1,0 +1,60 @@
+"""Trains two families by plain descent without dropout. As a script, it is one of the workers."""
+
+import sys
+from dataclasses import dataclass
+
+import keras
+import numpy as np
+import support
+import tensorflow as tf
+
+from lisa_tf import layers
+from lisa_tf.models.saving import named_variables
+from lisa_tf.training import Optimization
+from lisa_tf.training.cluster import Cluster
+from lisa_tf.training.datasets import distribute
+from lisa_tf.training.strategy import make_strategy
+from lisa_tf.training.trainer import Trainer
+
+# With three sentences the shares are unequal, and with one a replica has nothing.
+UPDATES = [[support.TRAIN[3 * n : 3 * n + (3 if n % 3 else 1)]] for n in range(20)]
+FAMILIES = {"lisa": support.tiny_lisa, "bilstm": lambda: support.tiny_bilstm(detector_units=0)}
+
+
+@dataclass
+class PlainDescent:
+    def update(self, weight, slots, gradient, rate, step):
+        tf.raw_ops.ResourceApplyGradientDescent(var=weight.handle, alpha=rate, delta=gradient)
+
+
+def descend(strategy):
+    """Returns each family's flat weights: at the start, after clipped steps, and after others."""
+    found = {}
+    for family, make in FAMILIES.items():
+        keras.utils.set_random_seed(0)
+        with strategy.scope():
+            model = make()
+        for layer in model._flatten_layers():
+            if isinstance(layer, layers.Dropout):
+                layer.rate = 0
+        weights = [weight for weight in named_variables(model).values() if weight.trainable]
+        # From large weights descent is chaotic, and rounding alone would part the runs.
+        start, rows, gradients = [0.3 * weight.numpy() for weight in weights], [], None
+        for clip_norm in (0.5, 0):
+            for weight, value in zip(weights, start, strict=True):
+                weight.assign(value)
+            settings = Optimization(PlainDescent(), learning_rate=0.03, clip_norm=clip_norm)
+            trainer, batches = Trainer(model, settings, strategy), distribute(UPDATES, strategy)
+            trainer._differentiate = gradients  # Tracing it again would double the time.
+            for step in range(1, 21):
+                trainer.step(batches, 1, step, 1.0)
+            gradients = trainer._differentiate
+            rows.append([weight.numpy() for weight in weights])
+        found[family] = np.stack([np.concatenate(row, None) for row in (start, *rows)])
+    return found
+
+
+if __name__ == "__main__":
+    strategy = make_strategy()
+    np.savez(sys.argv[1], **descend(strategy))
+    Cluster(strategy).any(True)
