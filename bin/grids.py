@@ -1,0 +1,108 @@
+"""The rows of the two papers' tables: at CPU size on EWT, and at full size on CoNLL-2005."""
+
+from dataclasses import dataclass, replace
+
+ENCODERS = {"Tree-GRU": "tree-gru", "SDP": "sdp", "TPF": "tpf", "PE": "pe"}
+FIRST, SECOND, BOUNDS, PARSERS = (
+    "Strubell and McCallum, tables 1 to 3: predicted predicates",
+    "Xia et al., table 2: given predicates, jackknifed trees",
+    "Xia et al., table 4: given predicates, gold trees",
+    "The biaffine parser",
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    """A command that trains, and the jackknifing run, if any, that gives it its trees."""
+
+    name: str
+    arguments: tuple[str, ...]
+    is_contextual: bool = False
+    command: str = "train"
+    trees: "Run | None" = None
+
+
+@dataclass(frozen=True)
+class Row:
+    """A system: a model or an ensemble, with a parser in front or with gold trees."""
+
+    table: str
+    system: str
+    members: tuple[Run, ...]
+    parser: Run | None = None
+    gold_trees: bool = False
+
+    @property
+    def name(self) -> str:
+        """Such as "lisa+gold-glove"."""
+        system = self.system.lower().replace(" + ", "+").replace(" ", "-")
+        return f"{system}-{'contextual' if self.members[0].is_contextual else 'glove'}"
+
+
+def ewt() -> list[Row]:
+    """Contextual inputs are a frozen all-MiniLM-L6-v2: in place of GloVe, or beside it."""
+
+    def run(model: str, is_contextual: bool = False) -> Run:
+        if not is_contextual:
+            return Run(model, (f"ewt-{model}-small",))
+        words = "" if model in ("sa", "lisa") else "@words, "
+        inputs = f"--gin_param=Experiment.inputs = [{words}@transformer, @spelling]"
+        return Run(
+            f"{model}-contextual", (f"ewt-{model}-small", "inputs/transformer", inputs), True
+        )
+
+    parser = run("parser")
+    return [
+        Row(PARSERS, "Parser", (parser,)),
+        *_first_paper(run("sa"), run("lisa"), parser),
+        *_first_paper(run("sa", True), run("lisa", True), parser),
+        *(
+            row
+            for row in _second_paper({m: run(m) for m in ("bilstm", *ENCODERS.values())}, parser)
+            if row.system != "5 x Baseline"
+        ),
+        *_second_paper({m: run(m, True) for m in ("bilstm", "tpf")}, parser)[:2],
+    ]
+
+
+def conll05() -> list[Row]:
+    """Contextual inputs are ELMo. The first paper's +D&M is always the ELMo parser."""
+
+    def run(model: str, suffix: str = "") -> Run:
+        return Run(model + suffix, (f"conll05-{model}{suffix}",), suffix == "-elmo")
+
+    parser, elmo_parser = run("parser"), run("parser", "-elmo")
+    rows = [Row(PARSERS, "Parser", (one,)) for one in (parser, elmo_parser)]
+    for suffix in ("-glove", "-elmo"):
+        rows += _first_paper(run("sa", suffix), run("lisa", suffix), elmo_parser)
+    for suffix in ("", "-elmo"):
+        rows += _second_paper({m: run(m, suffix) for m in ("bilstm", *ENCODERS.values())}, parser)
+    return rows
+
+
+def _first_paper(sa: Run, lisa: Run, parser: Run) -> list[Row]:
+    return [
+        Row(FIRST, "SA", (sa,)),
+        Row(FIRST, "LISA", (lisa,)),
+        Row(FIRST, "LISA + parser", (lisa,), parser),
+        Row(FIRST, "LISA + gold", (lisa,), gold_trees=True),
+    ]
+
+
+def _second_paper(runs: dict[str, Run], parser: Run) -> list[Row]:
+    """Each ensemble follows its members, so that it needs no model that was trained long ago."""
+    folds = replace(parser, name="jackknife", command="jackknife")
+    aware = {name: replace(runs[key], trees=folds) for name, key in ENCODERS.items() if key in runs}
+
+    def five(run: Run) -> tuple[Run]:
+        return (replace(run, name=f"five-{run.name}", command="ensemble"),)
+
+    gold = replace(runs["tpf"], name=f"gold-{runs['tpf'].name}")
+    return [
+        Row(SECOND, "Baseline", (runs["bilstm"],)),
+        *(Row(SECOND, name, (run,), parser) for name, run in aware.items()),
+        Row(SECOND, "All four", tuple(aware.values()), parser),
+        Row(BOUNDS, "TPF + gold", (gold,), gold_trees=True),
+        Row(SECOND, "5 x TPF", five(aware["TPF"]), parser),
+        Row(SECOND, "5 x Baseline", five(runs["bilstm"])),
+    ]

@@ -1,0 +1,52 @@
+import importlib
+import json
+import shutil
+
+import pytest
+import support
+from click.testing import CliRunner
+
+
+@pytest.fixture
+def grid(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(support.ROOT / "bin")
+    module = importlib.import_module("grid")
+    for name in ("train", "dev", "test", "wsj", "brown"):
+        shutil.copy(support.DEV_FILE, tmp_path / f"{name}.bio")
+    monkeypatch.setattr(module, "lisa", lambda args: support.lisa(*args).stdout)
+
+    def run(corpus, *args, status=0):
+        args = [corpus, str(tmp_path), f"--save_dir={tmp_path / 'runs'}", *args]
+        result = CliRunner().invoke(module.main, args, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output.splitlines()
+
+    return run
+
+
+@pytest.mark.parametrize(("corpus", "rows", "commands"), [("ewt", 19, 15), ("conll05", 28, 23)])
+def test_a_dry_run_lists_each_row_and_each_run_once(grid, tmp_path, corpus, rows, commands):
+    lines = grid(corpus, "--dry_run")
+    assert len(lines) == len(set(lines)) == rows + commands
+    assert sum(line.startswith("# ") for line in lines) == rows
+    assert not (tmp_path / "runs").exists()
+
+
+def test_a_row_brings_the_runs_that_it_needs(grid):
+    lines = grid("ewt", "--dry_run", "--only", "5-x-tpf*")
+    assert [line.split()[1] for line in lines[1:]] == ["train", "jackknife", "ensemble"]
+    assert "jackknife/jackknifed.bio" in lines[-1]
+    assert "conll05-parser-elmo" in grid("conll05", "--dry_run", "--only", "lisa+parser-glove")[1]
+    assert "names no row" in grid("ewt", "--only", "lisa", status=2)[-1]
+
+
+def test_a_row_is_scored_as_evaluate_scores_it_and_then_skipped(grid, trained, tmp_path):
+    shutil.copytree(trained, tmp_path / "runs/lisa")
+    grid("ewt", "--only", "lisa+gold-glove")
+    scores = json.loads((tmp_path / "runs/scores.json").read_text())["lisa+gold-glove"]["dev"]
+    args = ["evaluate", trained, "--test_files", support.DEV_FILE, "--parse", "given", "--json"]
+    assert scores["srl_strict"] == json.loads(support.lisa(*args).stdout)["srl_strict"]
+    f1, (low, high) = scores["srl_strict"]["f1"], scores["interval"]
+    assert low < f1 < high
+    assert f"| {f1:.2f} | {low:.2f} to" in (tmp_path / "runs/scores.md").read_text()
+    assert grid("ewt", "--only", "lisa+gold-glove") == ["# lisa+gold-glove: finished"]
