@@ -15,11 +15,11 @@ setup(
     description="Semantic role labeling with TensorFlow 2 and Keras",
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
-    license="Apache-2.0",
+    license="Apache-2.0 AND CC-BY-SA-4.0",
     python_requires=">=3.11",
     packages=find_packages(include=["lisa_tf*"]) + CONFIG_PACKAGES,
     package_dir={"lisa_tf.gin_configs": "gin_configs"},
-    package_data={"": ["*.gin"], "lisa_tf": ["py.typed", "bundled/*", "viz/templates/*"]},
+    package_data={"": ["*.gin"], "lisa_tf": ["py.typed", "bundled/**/*", "viz/templates/*"]},
     entry_points={
         "console_scripts": ["lisa = lisa_tf.cli:main"],
         "spacy_factories": ["lisa_tf = lisa_tf.integrations.spacy:make_labeler"],
@@ -41,10 +41,13 @@ setup(
         "tensorboard",
         "tensorflow>=2.22,<2.23",
         "tensorflow-hub>=0.16.1",
+        "tensorflow-serving-api>=2.21",
         "tensorflow-text>=2.22,<2.23",
         "tqdm>=4.66",
+        "urllib3>=2",
     ],
     extras_require={
+        "cuda": ["tensorflow[and-cuda]>=2.22,<2.23"],
         "spacy": ["spacy>=3.8"],
         "test": [
             "build",

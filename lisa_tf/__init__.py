@@ -11,11 +11,11 @@ if TYPE_CHECKING:
     from lisa_tf.labeler import Labeler
     from lisa_tf.loading import Models
 
-__all__ = ["LisaError", "load"]
+__all__ = ["LisaError", "connect", "load"]
 
 
-def load(model: "Models", parser: "Models | None" = None) -> "Labeler":
-    """Opens a training directory, a saved model or an export for labelling.
+def load(model: "Models" = "bundled", parser: "Models | None" = None) -> "Labeler":
+    """Opens the bundled model, a training directory, a saved model or an export for labelling.
 
     Args:
         model: One folder, or a list of them for an ensemble.
@@ -30,3 +30,25 @@ def load(model: "Models", parser: "Models | None" = None) -> "Labeler":
     from lisa_tf.loading import load_labeler
 
     return load_labeler(model, parser)
+
+
+def connect(url: str, timeout: float = 60, retries: int = 3, requests: int = 4) -> "Labeler":
+    """Returns a labeler that calls an export in TF Serving. It does not import TensorFlow.
+
+    Args:
+        url: Such as `http://localhost:8501/v1/models/lisa`, with any `/versions/N`.
+        timeout: The seconds to wait for one answer.
+        retries: How often to ask again after a lost connection, a timeout or a busy server.
+        requests: How many are under way at a time.
+
+    Raises:
+        LisaError: The server cannot be reached, or has no such model.
+    """
+    from lisa_tf.client import ServerBackend
+    from lisa_tf.labeler.backend import MAX_REQUEST_ITEMS
+    from lisa_tf.labeler.labeler import Labeler
+
+    if timeout <= 0 or retries < 0 or requests < 1:
+        raise LisaError("a setting is too low", "Use timeout > 0, retries >= 0 and requests >= 1.")
+    backend = ServerBackend(url, timeout, retries, requests)
+    return Labeler(backend, batch_sentences=MAX_REQUEST_ITEMS, batches_at_once=requests)

@@ -39,6 +39,10 @@ class ModelError(LisaError):
     """A model is missing or damaged, or cannot do what was asked of it."""
 
 
+class ServerError(LisaError):
+    """A model server cannot be reached, or refused a request."""
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """Returns "Did you mean X? " if a known name is close to `name`, and otherwise nothing."""
     close = difflib.get_close_matches(name, list(known), n=1)

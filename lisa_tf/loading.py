@@ -1,6 +1,7 @@
 """Opens whatever a user calls a model: a run, an export, a saved model, or several of them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from lisa_tf.corpus import Columns
@@ -17,7 +18,11 @@ from lisa_tf.training.run_directory import CONFIG, RunDirectory
 Models = StrPath | Sequence[StrPath]
 """One model, or an ensemble's members as a list or with commas between them."""
 
-_CURE = "Pass the --save_dir of `lisa train`, or the --export_dir of `lisa export`."
+BUNDLED = "bundled"
+"""Names the model in this package, unless the current folder has a model of that name."""
+
+_BUNDLED_FOLDER = Path(__file__).parent / "bundled/ewt-flagship"
+_CURE = "Pass bundled, the --save_dir of `lisa train`, or the --export_dir of `lisa export`."
 
 
 def load_labeler(model: Models, parser: Models | None = None) -> Labeler:
@@ -25,7 +30,7 @@ def load_labeler(model: Models, parser: Models | None = None) -> Labeler:
     paths = _locate_all(model)
     if len(paths) == 1 and parser is None and (paths[0] / GRAPH).exists():
         return Labeler(ExportedBackend(paths[0]))
-    return Labeler(LiveBackend(open_model(model, parser)))
+    return Labeler(LiveBackend(open_model(model, parser), quick_start=True))
 
 
 def open_model(model: Models, parser: Models | None = None) -> Model:
@@ -65,6 +70,10 @@ def _locate_all(model: Models) -> list[Path]:
 
 def _locate(path: Path) -> Path:
     """Returns the folder of a saved model, or of one version of an export."""
+    if path == Path(BUNDLED):
+        with suppress(ModelError):
+            return _locate(path.resolve())
+        return _BUNDLED_FOLDER
     if not path.is_dir():
         raise ModelError("there is no such folder", _CURE, path)
     if (path / MANIFEST).exists() or (path / GRAPH).exists():

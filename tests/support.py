@@ -1,5 +1,7 @@
 """Sample data, tiny models and ways to run commands."""
 
+import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -44,6 +46,18 @@ def python(code, *args, **options):
     done = subprocess.run(command, capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def examples(page, language):
+    """Returns the blocks of code on a page of the docs."""
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text())
+
+
+def assert_same_results(found, expected):
+    """Scores may differ in their last digit, as sums are made in another order."""
+    parts = [re.split(r'"score": ([\d.]+)', json.dumps(results)) for results in (found, expected)]
+    assert parts[0][::2] == parts[1][::2]
+    np.testing.assert_allclose(*(np.array(part[1::2], float) for part in parts), atol=0.0015)
 
 
 def tiny_run(save_dir, *configs, steps=120):

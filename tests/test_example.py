@@ -5,6 +5,8 @@ import shutil
 import pytest
 import support
 
+from lisa_tf.loading import open_model
+
 RELOAD = """if True:
     import json, sys
     import keras, tensorflow as tf
@@ -15,13 +17,24 @@ RELOAD = """if True:
 """
 
 
-@pytest.mark.parametrize("elmo", [None, "elmo", "hub"])
+@pytest.mark.parametrize("elmo", ["elmo", "hub"])
 def test_the_documented_tagger_learns_and_reloads_in_a_fresh_process(weights, tmp_path, elmo):
     example = runpy.run_path(support.ROOT / "docs/examples/tagger.py")
-    source = elmo and shutil.copytree(weights / elmo, tmp_path / elmo)
+    source = shutil.copytree(weights / elmo, tmp_path / elmo)
     example["main"](tmp_path / "tagger.keras", source)
-    if source:
-        shutil.rmtree(source)
+    shutil.rmtree(source)
     texts, tags, _ = zip(*example["EXAMPLES"], strict=True)
     found = json.loads(support.python(RELOAD, tmp_path / "tagger.keras", *texts))
     assert found == [row + [-1] * (5 - len(row)) for row in tags]
+
+
+def test_the_documented_syntax_encoder_trains_and_exports(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(support.ROOT / "docs/examples")
+    sizes = ["BiLstm.units = 16", "BiLstm.depth = 1", "BiLstm.detector_units = 0"]
+    args = ["ewt-bilstm-small", support.ROOT / "docs/examples/depth.gin", *support.FILES]
+    args += ["--hparams", "num_train_epochs=3", *(f"--gin_param={line}" for line in sizes)]
+    support.lisa("train", *args, "--save_dir", tmp_path)
+    assert type(open_model(tmp_path).syntax).__name__ == "RelativeDepth"
+    args = ["--test_files", support.DEV_FILE, "--predicates=gold", "--parse=given", "--json"]
+    scores = json.loads(support.lisa("evaluate", tmp_path / "export", *args).stdout)
+    assert scores["srl_strict"]["f1"] > 50

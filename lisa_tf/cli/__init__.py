@@ -1,5 +1,6 @@
 """The `lisa` command. A command imports TensorFlow only when it runs, and only if it needs it."""
 
+import gc
 import importlib
 import logging
 import os
@@ -74,3 +75,4 @@ class _Lisa(click.Group):
 @click.version_option(package_name="lisa_tf")
 def main() -> None:
     """Semantic role labeling: who did what to whom. Flags take - or _ alike."""
+    gc.set_threshold(100_000)  # Corpora and graphs are millions of objects, and all of them live.

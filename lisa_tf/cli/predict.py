@@ -5,9 +5,11 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, count
+from typing import Any
 
 import click
 
+import lisa_tf
 from lisa_tf.cli.options import check_one_parse, columns_option, read_parse_files, supply_options
 from lisa_tf.corpus import Columns, Sentence, read_sentences
 from lisa_tf.corpus.parses import with_parses
@@ -31,7 +33,15 @@ _PLAIN = ("text", "lines", "tokens")
 
 @click.command()
 @click.argument("text", required=False)
-@click.option("--model", metavar="MODEL", required=True, help="A training directory or an export.")
+@click.option("--model", metavar="MODEL", help="A run or an export; by default the bundled model.")
+@click.option("--server", metavar="URL", help="In its place: http://HOST:8501/v1/models/NAME.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=60,
+    metavar="SECONDS",
+    help="How long to wait for each of the server's answers; by default 60.",
+)
 @click.option("--input", "path", metavar="FILE", help="A file, pattern or folder; - for stdin.")
 @click.option(
     "--input_format",
@@ -52,7 +62,9 @@ _PLAIN = ("text", "lines", "tokens")
 @columns_option
 def predict(
     text: str | None,
-    model: str,
+    model: str | None,
+    server: str | None,
+    timeout: float,
     path: str | None,
     input_format: str | None,
     output_format: str,
@@ -69,6 +81,8 @@ def predict(
         raise click.UsageError("TEXT is plain text. Pass a file with --input, and no TEXT.")
     if text is None and path is None and sys.stdin.isatty():
         raise click.UsageError("Pass TEXT, or --input FILE.")
+    if server is not None and (model or parser):
+        raise click.UsageError("A server has its own model. Leave out --model and --parser.")
     check_one_parse(parse, parser, parse_file)
     default_kinds = VERBS if output_format == "allennlp" else None
     select = frame_filter(kinds.split(",") if kinds else default_kinds, drop_empty)
@@ -77,10 +91,8 @@ def predict(
     formats = [input_format or format_of(file, default) for file in files]
     if "props" in formats:
         raise click.UsageError("A .props file holds no words to label. Pass a .bio file.")
-    import_tensorflow_quietly()
-    from lisa_tf.loading import columns_of, load_labeler
-
-    labeler, columns = load_labeler(model, parser), columns or columns_of(model)
+    labeler, own_columns = _open(model, parser) if server is None else _connect(server, timeout)
+    columns = columns or own_columns
     sentences: Iterable[Sentence]
     if text is None:
         inputs = zip(files, formats, strict=True)
@@ -100,6 +112,19 @@ def predict(
     for piece in _write(map(select, answers), output_format):
         sys.stdout.buffer.write(piece.encode(errors="replace"))
     sys.stdout.buffer.flush()
+
+
+def _open(model: str | None, parser: str | None) -> tuple[Labeler, Columns]:
+    import_tensorflow_quietly()
+    from lisa_tf.loading import BUNDLED, columns_of, load_labeler
+
+    model = BUNDLED if model is None else model
+    return load_labeler(model, parser), columns_of(model)
+
+
+def _connect(url: str, timeout: float) -> tuple[Labeler, Columns]:
+    labeler: Any = lisa_tf.connect(url, timeout)
+    return labeler, labeler.backend.columns
 
 
 def _read(path: StrPath, name: str, columns: Columns, labeler: Labeler) -> Iterator[Sentence]:

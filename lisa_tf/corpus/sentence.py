@@ -7,6 +7,8 @@ from lisa_tf.errors import CorpusError
 
 MAX_TOKENS = 500
 """The longest sentence that a model trains on or labels."""
+MAX_CHARACTERS, COUNTED_CHARACTERS = 16_000, 128
+"""The limit on the characters of a sentence's words, and how many of one word's count."""
 
 NO_WORD = ""
 """Stands for each word of a format that holds none."""
@@ -108,6 +110,11 @@ class Sentence:
         """Returns what a corpus file calls a predicate: its lemma, or else its word."""
         name = frame.lemma or "_".join(self.words[frame.predicate].lower().split())
         return "?" if name in ("", "-", "_") else name
+
+    @property
+    def characters(self) -> int:
+        """The size of its words, as `MAX_CHARACTERS` counts it."""
+        return sum(min(len(word), COUNTED_CHARACTERS) for word in self.words)
 
     def text_of(self, start: int, end: int) -> str:
         """Returns words `start` up to `end`, spaced as in the text if there is one."""

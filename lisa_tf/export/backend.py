@@ -10,7 +10,7 @@ from lisa_tf.export.saved_model import GRAPH_CHECKSUMS, SAVED
 from lisa_tf.features.batch import Batch
 from lisa_tf.files import verify_checksums
 from lisa_tf.inference.text import find_words
-from lisa_tf.labeler.backend import Abilities
+from lisa_tf.labeler.backend import Abilities, to_inputs
 from lisa_tf.models.saving import read_manifest
 
 
@@ -26,13 +26,6 @@ class ExportedBackend:
         self._loaded = tf.saved_model.load(str(version))
 
     def __call__(self, batch: Batch) -> dict[str, np.ndarray]:
-        outputs = self._loaded.signatures["annotated"](
-            words=tf.constant(batch.words, tf.string),
-            lengths=tf.constant(batch.lengths),
-            predicates=tf.constant(batch.predicates),
-            heads=tf.constant(batch.heads),
-            relations=tf.constant(batch.relations, tf.string),
-            use_predicates=tf.constant(batch.predicates[:, 0] >= 0),
-            use_parse=tf.constant(batch.heads[:, 0] >= 0),
-        )
+        inputs = {name: tf.constant(values) for name, values in to_inputs(batch).items()}
+        outputs = self._loaded.signatures["annotated"](**inputs)
         return {name: values.numpy() for name, values in outputs.items()}

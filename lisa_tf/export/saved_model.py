@@ -6,6 +6,7 @@ import tensorflow as tf
 from filelock import FileLock
 
 from lisa_tf.corpus.bio import Columns
+from lisa_tf.export.serving_files import write_configs, write_warmup
 from lisa_tf.files import StrPath, atomic_directory, remove_partial_directories, write_checksums
 from lisa_tf.inference.signatures import make_signatures
 from lisa_tf.layers.base import Layer
@@ -27,16 +28,19 @@ def export_model(model: Model, export_dir: StrPath, columns: Columns | None = No
     layers = [part for _, part in named_parts(model) if isinstance(part, Layer)]
     root.resources = [resource for layer in layers for resource in layer.resources()]
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+    signatures = make_signatures(model, columns)
     export_dir.mkdir(parents=True, exist_ok=True)
     with FileLock(export_dir / ".lock"):
         remove_partial_directories(export_dir)
+        write_configs(export_dir)
         newest = newest_version(export_dir)
         target = export_dir / str(int(newest.name) + 1 if newest else 1)
         with atomic_directory(target) as partial:
-            tf.saved_model.save(root, str(partial), make_signatures(model), options)
+            tf.saved_model.save(root, str(partial), signatures, options)
             (partial / SAVED).parent.mkdir()
             write_checksums(partial, GRAPH_CHECKSUMS)
             save_model(model, partial / SAVED, columns)
+            write_warmup(signatures, partial)
     return target
 
 

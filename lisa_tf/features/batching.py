@@ -1,13 +1,16 @@
 """Groups sentences of like length, so that batches hold little padding."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.errors import ConfigError
+
+CHARACTERS_PER_TOKEN = 8
+"""In labelling, long words count as several tokens, since a transformer splits them into many."""
 
 
 @dataclass(frozen=True)
@@ -33,14 +36,20 @@ class Batching:
             if value is not None and not (isinstance(value, int) and value >= 1):
                 raise ConfigError(f"Batching.{name} is {value!r}", "Use a whole number from 1 up.")
 
-    def group(self, sentences: Sequence[Sentence], order: Sequence[int]) -> Iterator[list[int]]:
+    def group(
+        self,
+        sentences: Sequence[Sentence],
+        order: Sequence[int],
+        size: Callable[[Sentence], int] = len,
+    ) -> Iterator[list[int]]:
         """Yields batches of the indices in `order`, shortest first, with ties in that order."""
         frame_counts = [len(s.frames or ()) if self.frames else 0 for s in sentences]
+        sizes = list(map(size, sentences))
         batch: list[int] = []
         frames = 0
-        for index in sorted(order, key=lambda i: (len(sentences[i]), frame_counts[i])):
+        for index in sorted(order, key=lambda i: (sizes[i], frame_counts[i])):
             if batch and (
-                (len(batch) + 1) * len(sentences[index]) > (self.tokens or math.inf)
+                (len(batch) + 1) * sizes[index] > (self.tokens or math.inf)
                 or len(batch) == self.sentences
                 or frames + frame_counts[index] > (self.frames or math.inf)
             ):
@@ -50,6 +59,11 @@ class Batching:
             frames += frame_counts[index]
         if batch:
             yield batch
+
+
+def labelling_size(sentence: Sentence) -> int:
+    """Returns the tokens that a sentence counts as. One URL would pad a batch of single words."""
+    return max(len(sentence), sentence.characters // CHARACTERS_PER_TOKEN)
 
 
 class UpdatePlan:

@@ -10,6 +10,8 @@ from lisa_tf.inference.cache import FrozenCache
 from lisa_tf.inference.text import find_words
 from lisa_tf.models.base import Model
 
+_SMALL_BATCH = 400
+
 
 def batch_spec(cache: FrozenCache | None = None) -> Batch:
     """Returns the shapes and types of a batch for labelling."""
@@ -23,17 +25,26 @@ class LiveBackend:
 
     Args:
         cache: Holds the frozen inputs of every sentence that will be labelled.
+        quick_start: Run the first batch uncompiled if it is small, since compiling takes seconds.
     """
 
     find_words = staticmethod(find_words)
 
-    def __init__(self, model: Model, cache: FrozenCache | None = None) -> None:
+    def __init__(
+        self, model: Model, cache: FrozenCache | None = None, quick_start: bool = False
+    ) -> None:
         self.abilities = model.abilities
         self._cache = cache
+        self._uncompiled = model.annotate if quick_start else None
         self._annotate: Callable[[Batch], dict[str, tf.Tensor]] = tf.function(
             model.annotate, input_signature=[batch_spec(cache)], autograph=False
         )
 
     def __call__(self, batch: Batch) -> dict[str, np.ndarray]:
-        outputs = self._annotate(self._cache.fill(batch) if self._cache else batch)
+        batch = self._cache.fill(batch) if self._cache else batch
+        uncompiled, self._uncompiled = self._uncompiled, None
+        if uncompiled and batch.words.size <= _SMALL_BATCH:
+            outputs = uncompiled(tf.nest.map_structure(tf.constant, batch))
+        else:
+            outputs = self._annotate(batch)
         return {name: values.numpy() for name, values in outputs.items()}

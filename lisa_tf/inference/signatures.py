@@ -1,13 +1,22 @@
 """The functions that a SavedModel serves. docs/export.md lists their inputs and outputs."""
 
+import json
+from dataclasses import asdict
 from typing import Any
 
 import tensorflow as tf
 
-from lisa_tf.features.batch import UNKNOWN, Batch
-from lisa_tf.layers.tokenizer import tokenize
+from lisa_tf.corpus.bio import Columns
+from lisa_tf.corpus.sentence import MAX_TOKENS
+from lisa_tf.features.batch import Batch
+from lisa_tf.files import MAX_LINE_LENGTH
+from lisa_tf.inference.grouping import FILLERS, Outputs, in_groups
+from lisa_tf.inference.guards import screen
+from lisa_tf.labeler.backend import OK
+from lisa_tf.layers.tokenizer import Words, tokenize
 from lisa_tf.models.base import Model
 
+_TEXT = [tf.TensorSpec([None], tf.string, "text")]
 _WORDS = [
     tf.TensorSpec([None, None], tf.string, "words"),
     tf.TensorSpec([None], tf.int32, "lengths"),
@@ -19,10 +28,12 @@ _ANNOTATION = [
     tf.TensorSpec([None], tf.bool, "use_predicates"),
     tf.TensorSpec([None], tf.bool, "use_parse"),
 ]
+_ONE_FOR_EACH_FRAME = ("predicates", "predicate_scores", "rolesets")
 
 
-def make_signatures(model: Model) -> dict[str, Any]:
-    """Returns the functions `serving_default`, `tokens` and `annotated`, which share one graph."""
+def make_signatures(model: Model, columns: Columns | None = None) -> dict[str, Any]:
+    """Returns the served functions by name. Those that label share one graph."""
+    description = {"abilities": asdict(model.abilities), "columns": asdict(columns or Columns())}
 
     @tf.function(input_signature=_WORDS + _ANNOTATION, autograph=False)
     def annotated(
@@ -33,38 +44,54 @@ def make_signatures(model: Model) -> dict[str, Any]:
         relations: tf.Tensor,
         use_predicates: tf.Tensor,
         use_parse: tf.Tensor,
-    ) -> dict[str, tf.Tensor]:
-        width = tf.shape(words)[1]
-        lengths = tf.clip_by_value(lengths, 0, width)
-        # A server pads with a tensor's first element, so only `lengths` tells what is padding.
-        mask = tf.sequence_mask(lengths, tf.maximum(width, 1))
-
-        def clean(values: tf.Tensor, is_used: tf.Tensor, filler: Any) -> tf.Tensor:
-            values = tf.pad(values, [[0, 0], [0, 1]], constant_values=filler)[
-                :, : tf.shape(mask)[1]
-            ]
-            return tf.where(mask & is_used[:, None], values, filler)
-
-        batch = Batch(
-            words=clean(words, lengths > 0, ""),
-            lengths=lengths,
-            predicates=clean(tf.cast(predicates > 0, tf.int32), use_predicates, UNKNOWN),
-            heads=clean(heads, use_parse, UNKNOWN),
-            relations=clean(relations, use_parse, ""),
-        )
-        outputs = {"words": batch.words, **model.annotate(batch)}
-        trimmed = {name: values[..., :width] for name, values in outputs.items()}
-        return {**trimmed, "lengths": lengths}
+    ) -> Outputs:
+        request = Batch(words, lengths, predicates, heads, relations)
+        batch, status = screen(request, use_predicates, use_parse, model.abilities)
+        width = tf.minimum(tf.shape(words)[1], MAX_TOKENS)
+        outputs = {
+            name: values if name in _ONE_FOR_EACH_FRAME else _resized(values, width)
+            for name, values in {"words": batch.words, **in_groups(model.annotate, batch)}.items()
+        }
+        return {**outputs, "lengths": batch.lengths, "status": status}
 
     @tf.function(input_signature=_WORDS, autograph=False)
-    def tokens(words: tf.Tensor, lengths: tf.Tensor) -> dict[str, tf.Tensor]:
-        zeros, never = tf.zeros_like(words, tf.int32), tf.zeros_like(lengths, tf.bool)
-        return annotated(words, lengths, zeros, zeros, tf.zeros_like(words), never, never)
+    def tokens(words: tf.Tensor, lengths: tf.Tensor) -> Outputs:
+        zeros, never = tf.zeros_like(lengths)[:, None], tf.zeros_like(lengths, tf.bool)
+        return annotated(words, lengths, zeros, zeros, words[:, :0], never, never)
 
-    @tf.function(input_signature=[tf.TensorSpec([None], tf.string, "text")], autograph=False)
-    def serving_default(text: tf.Tensor) -> dict[str, tf.Tensor]:
-        words, starts, ends = tokenize(text)
-        outputs = tokens(words.to_tensor(), tf.cast(words.row_lengths(), tf.int32))
-        return {**outputs, "offsets": tf.stack([starts.to_tensor(-1), ends.to_tensor(-1)], -1)}
+    @tf.function(input_signature=_TEXT, autograph=False)
+    def split(text: tf.Tensor) -> tuple[Words, tf.Tensor]:
+        # One more is for a line's break.
+        is_long = tf.strings.length(text, "UTF8_CHAR") > MAX_LINE_LENGTH + 1
+        return tokenize(tf.where(is_long, "", text)), is_long
 
-    return {"serving_default": serving_default, "tokens": tokens, "annotated": annotated}
+    @tf.function(input_signature=_TEXT, autograph=False)
+    def serving_default(text: tf.Tensor) -> Outputs:
+        found, is_long = split(text)
+        lengths = tf.where(is_long, MAX_TOKENS + 1, tf.cast(found.words.row_lengths(), tf.int32))
+        shape = [tf.size(text), tf.reduce_max(tf.where(lengths > MAX_TOKENS, 0, lengths))]
+        shape = tf.maximum(shape, 0)
+        outputs = tokens(found.words.to_tensor(shape=shape), lengths)
+        offsets = tf.stack([part.to_tensor(-1, shape=shape) for part in found[1:]], -1)
+        is_ok = outputs["status"] == OK
+        return {**outputs, "offsets": tf.where(is_ok[:, None, None], offsets, -1)}
+
+    @tf.function(input_signature=_TEXT, autograph=False)
+    def find_words(text: tf.Tensor) -> Outputs:
+        (_, starts, ends), is_long = split(text)
+        pairs = tf.strings.as_string(starts.values) + "-" + tf.strings.as_string(ends.values)
+        spans = tf.strings.unsorted_segment_join(pairs, starts.value_rowids(), tf.size(text), " ")
+        return {"spans": spans, "status": tf.where(is_long, "too_long", OK)}
+
+    @tf.function(input_signature=_TEXT, autograph=False)
+    def describe(text: tf.Tensor) -> Outputs:
+        return {name: tf.fill(tf.shape(text), json.dumps(v)) for name, v in description.items()}
+
+    served = (serving_default, tokens, annotated, find_words, describe)
+    return {function.__name__: function for function in served}
+
+
+def _resized(values: tf.Tensor, width: tf.Tensor) -> tf.Tensor:
+    values = values[..., :width]
+    padding = [*[[0, 0]] * (values.shape.rank - 1), [0, width - tf.shape(values)[-1]]]
+    return tf.pad(values, padding, constant_values=FILLERS[values.dtype])

@@ -26,7 +26,7 @@ class Predictor:
         self.kinds = kinds
 
     @classmethod
-    def from_path(cls, model: StrPath, kinds: Collection[str] | None = VERBS) -> Self:
+    def from_path(cls, model: StrPath = "bundled", kinds: Collection[str] | None = VERBS) -> Self:
         """Opens one of our models, as `lisa_tf.load` does."""
         return cls(lisa_tf.load(model), kinds)
 

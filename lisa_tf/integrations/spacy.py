@@ -1,4 +1,4 @@
-"""A spaCy component: `nlp.add_pipe("lisa_tf", config={"model": path})`. It sets `Doc._.frames`."""
+"""A spaCy component: `nlp.add_pipe("lisa_tf")`. It sets `Doc._.frames`."""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -49,7 +49,9 @@ class RoleLabeler:
 
 
 @Language.factory(
-    "lisa_tf", default_config={"kinds": None, "drop_empty": False}, assigns=["doc._.frames"]
+    "lisa_tf",
+    default_config={"model": "bundled", "kinds": None, "drop_empty": False},
+    assigns=["doc._.frames"],
 )
 def make_labeler(
     nlp: Language, name: str, model: str, kinds: list[str] | None, drop_empty: bool

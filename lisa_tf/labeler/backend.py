@@ -9,6 +9,11 @@ import numpy as np
 from lisa_tf.corpus.sentence import Offsets
 from lisa_tf.features.batch import Batch
 
+OK = "ok"
+"""The status of an item that an export has labelled."""
+MAX_REQUEST_ITEMS = 64
+"""A server that batches refuses a request with more items than its largest batch."""
+
 
 @dataclass(frozen=True)
 class Abilities:
@@ -40,7 +45,7 @@ class Abilities:
 
 
 class Backend(Protocol):
-    """A live model or an export."""
+    """A live model, an export or a server."""
 
     abilities: Abilities
 
@@ -49,3 +54,13 @@ class Backend(Protocol):
 
     def __call__(self, batch: Batch) -> dict[str, np.ndarray]:
         """Returns the outputs of the `annotated` signature, with strings as bytes."""
+
+
+def to_inputs(batch: Batch) -> dict[str, np.ndarray]:
+    """Returns the inputs of the `annotated` signature."""
+    names = ("words", "lengths", "predicates", "heads", "relations")
+    return {
+        **{name: getattr(batch, name) for name in names},
+        "use_predicates": batch.predicates[:, 0] >= 0,
+        "use_parse": batch.heads[:, 0] >= 0,
+    }

@@ -14,8 +14,8 @@ from lisa_tf.corpus.sentence import Frame, Sentence
 from lisa_tf.corpus.text import cut_at
 from lisa_tf.errors import LisaError, ModelError
 from lisa_tf.features.batch import make_batch
-from lisa_tf.features.batching import Batching
-from lisa_tf.labeler.backend import Backend
+from lisa_tf.features.batching import Batching, labelling_size
+from lisa_tf.labeler.backend import OK, Backend
 from lisa_tf.labeler.filters import frame_filter
 from lisa_tf.labeler.notebooks import Results, displayable
 from lisa_tf.labeler.requests import Item, check_text, find_problem, to_object, to_request
@@ -24,22 +24,30 @@ logger = logging.getLogger(__name__)
 
 _WINDOW = 2048  # How many sentences are read ahead and sorted by length.
 _TEXTS_AT_ONCE = 256
-_BATCHES_AT_ONCE = 2  # One keeps the cores busy while the other decodes, or waits for Python.
 _UNSEEN_SHARE = 0.2
 
 
 class Labeler:
-    """Finds who did what to whom. Get one from `lisa_tf.load`.
+    """Finds who did what to whom. Get one from `lisa_tf.load` or `lisa_tf.connect`.
 
     Args:
         backend: What runs the model.
         batch_tokens: The size of a batch.
+        batch_sentences: A limit on its sentences.
+        batches_at_once: One keeps the cores busy while another decodes, or waits for Python.
     """
 
-    def __init__(self, backend: Backend, batch_tokens: int = 700) -> None:
+    def __init__(
+        self,
+        backend: Backend,
+        batch_tokens: int = 700,
+        batch_sentences: int | None = None,
+        batches_at_once: int = 2,
+    ) -> None:
         self.backend = backend
         self.abilities = backend.abilities
-        self._batching = Batching(tokens=batch_tokens)
+        self._batching = Batching(batch_tokens, batch_sentences)
+        self._batches_at_once = batches_at_once
         self._warned_of_relations = False
 
     def label(
@@ -118,9 +126,7 @@ class Labeler:
         pending = []
         for index, sentence in enumerate(sentences):
             if problem := find_problem(sentence):
-                answers[index] = replace(
-                    sentence, pos=None, heads=None, relations=None, frames=None, error=problem
-                )
+                answers[index] = _failed(sentence, problem)
             elif not sentence:
                 answers[index] = replace(sentence, pos=(), heads=(), relations=(), frames=())
             else:
@@ -133,8 +139,9 @@ class Labeler:
             for row, index in enumerate(group):
                 answers[index] = _read_answer(sentences[index], outputs, row)
 
-        with ThreadPoolExecutor(_BATCHES_AT_ONCE) as pool:
-            list(pool.map(answer, reversed(list(self._batching.group(sentences, pending)))))
+        groups = list(self._batching.group(sentences, pending, labelling_size))
+        with ThreadPoolExecutor(self._batches_at_once) as pool:
+            list(pool.map(answer, reversed(groups)))
         return answers
 
     def _check_supplies(self, sentence: Sentence) -> None:
@@ -169,10 +176,16 @@ class Labeler:
             )
 
 
+def _failed(request: Sentence, error: str) -> Sentence:
+    return replace(request, pos=None, heads=None, relations=None, frames=None, error=error)
+
+
 def _read_answer(request: Sentence, outputs: dict[str, np.ndarray], row: int) -> Sentence:
     def strings(values: np.ndarray) -> tuple[str, ...]:
         return tuple(map(bytes.decode, values[: len(request)].tolist()))
 
+    if "status" in outputs and (status := outputs["status"][row].decode()) != OK:
+        return _failed(request, f"the model refused the sentence ({status})")
     answer = replace(request, pos=strings(outputs["pos"][row]) if "pos" in outputs else None)
     if request.heads is None and "heads" in outputs:
         relations = strings(outputs["relations"][row]) if "relations" in outputs else None

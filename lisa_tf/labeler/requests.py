@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from lisa_tf.corpus.jsonl import find_disagreement, from_request, from_result, parse_line
-from lisa_tf.corpus.sentence import MAX_TOKENS, Sentence
+from lisa_tf.corpus.sentence import MAX_CHARACTERS, MAX_TOKENS, Sentence
 from lisa_tf.errors import CorpusError
 from lisa_tf.files import MAX_LINE_LENGTH, StrPath, read_lines
 
@@ -59,6 +59,8 @@ def find_problem(sentence: Sentence) -> str | None:
         return sentence.error
     if len(sentence) > MAX_TOKENS:
         return f"the sentence has {len(sentence)} words, past the limit of {MAX_TOKENS}; split it"
+    if sentence.characters > MAX_CHARACTERS:
+        return f"the sentence is past the limit of {MAX_CHARACTERS:,} characters; split it"
     if _SURROGATE.search("".join(sentence.words + (sentence.relations or ()))):
         return _NOT_UNICODE
     return find_disagreement(sentence)

@@ -3,6 +3,7 @@
 from lisa_tf.features.labels import Labels
 from lisa_tf.features.transitions import bio_transitions
 from lisa_tf.layers.attention import SelfAttention
+from lisa_tf.layers.basic import Embedding
 from lisa_tf.layers.biaffine import ArcScorer, Bilinear, RelationScorer
 from lisa_tf.layers.crf import Crf, CrfLoss
 from lisa_tf.layers.dropout import Dropout
@@ -21,6 +22,7 @@ from lisa_tf.layers.pieces.byte_pairs import BytePairs
 from lisa_tf.layers.pieces.wordpiece import WordPiece
 from lisa_tf.layers.syntax.base import SyntaxEncoder
 from lisa_tf.layers.syntax.combination import Combination
+from lisa_tf.layers.syntax.paths import Forest
 from lisa_tf.layers.syntax.pattern import Pattern
 from lisa_tf.layers.syntax.shortest_path import ShortestPath
 from lisa_tf.layers.syntax.tree_gru import TreeGru
@@ -43,7 +45,9 @@ __all__ = [
     "Elmo",
     "ElmoOptions",
     "Embedder",
+    "Embedding",
     "EncoderBlock",
+    "Forest",
     "HighwayLstms",
     "HubElmo",
     "InputConvolutions",

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from lisa_tf.corpus.tags import OUTSIDE, VERB
 from lisa_tf.errors import ConfigError
 from lisa_tf.features.batch import Totals
 from lisa_tf.features.labels import Labels
@@ -28,7 +29,8 @@ class Decoding(Settings):
         transition_weight: Multiplies the log-probabilities of the training data's transitions.
         label_smoothing: For roles without a CRF, and for a tagger of POS alone.
         per_frame: Average the loss over predicates, not over predicate-word pairs.
-        temperature: Divides the scores that confidences come from. It changes no tag.
+        temperature: Divides the scores that confidences come from.
+        min_confidence: Arguments with less are left out. F1 peaks at about half its own value.
     """
 
     crf: bool = False
@@ -36,13 +38,14 @@ class Decoding(Settings):
     label_smoothing: float = 0.0
     per_frame: bool = False
     temperature: float = 1.0
+    min_confidence: float = 0.0
 
     def __post_init__(self) -> None:
         if not self.temperature >= 0.5:
             raise ConfigError(f"Decoding.temperature is {self.temperature}", "Use 0.5 or more.")
-        if not 0 <= self.label_smoothing < 1:
-            cause = f"Decoding.label_smoothing is {self.label_smoothing}"
-            raise ConfigError(cause, "Use a number from 0 to below 1.")
+        for name in ("label_smoothing", "min_confidence"):
+            if not 0 <= (value := getattr(self, name)) < 1:
+                raise ConfigError(f"Decoding.{name} is {value}", "Use a number from 0 to below 1.")
 
 
 @register
@@ -100,4 +103,11 @@ class RoleDecoder(Layer):
         ids = {tag: number for number, tag in enumerate(self.labels.tags)}
         continuations = np.array([ids.get(f"I{tag[1:]}", -1) for tag in ids], np.int32)
         scores, *potentials = (x / self.decoding.temperature for x in (logits, *self.potentials()))
-        return tags, span_probabilities(scores, tags, potentials, continuations)
+        confidences = span_probabilities(scores, tags, potentials, continuations)
+        if not self.decoding.min_confidence:
+            return tags, confidences
+        is_argument = [False, *(tag[2:].removeprefix("C-") not in ("", VERB) for tag in ids)]
+        is_weak = tf.gather(is_argument, tags + 1) & (confidences < self.decoding.min_confidence)
+        return tf.where(is_weak, ids[OUTSIDE], tags), tf.where(
+            is_weak, 1 - confidences, confidences
+        )

@@ -1,6 +1,7 @@
 """Several models as one: a product of experts, decoded once."""
 
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
 import tensorflow as tf
@@ -79,8 +80,11 @@ class Ensemble(Model):
 
 class _MeanDecoder(RoleDecoder):
     def __init__(self, decoders: Sequence[RoleDecoder]) -> None:
-        temperature = sum(decoder.decoding.temperature for decoder in decoders) / len(decoders)
-        super().__init__(decoders[0].labels, Decoding(temperature=temperature))
+        means: dict[str, Any] = {
+            name: fmean(getattr(decoder.decoding, name) for decoder in decoders)
+            for name in ("temperature", "min_confidence")
+        }
+        super().__init__(decoders[0].labels, Decoding(**means))
         self._potentials = [decoder.potentials for decoder in decoders]
 
     def potentials(self) -> tuple[tf.Tensor, ...]:

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import support
 
-from lisa_tf.corpus import read_corpus
+from lisa_tf.corpus import Sentence, read_corpus
 from lisa_tf.errors import CorpusError
-from lisa_tf.features.batching import Batching, UpdatePlan
+from lisa_tf.features.batching import Batching, UpdatePlan, labelling_size
 from lisa_tf.features.folds import deal_into_folds
 from lisa_tf.features.transitions import (
     bio_transitions,
@@ -60,3 +60,9 @@ def test_the_originals_transition_file_replaces_the_counts(tmp_path):
     path.write_text("O\tB-V\n")
     with pytest.raises(CorpusError, match=r"tsv:1: this is not a transition"):
         with_transition_file(support.LABELS, path)
+
+
+def test_an_address_is_not_labelled_in_a_batch_of_single_words():
+    sentences = [Sentence(("Hi",))] * 50 + [Sentence(("https://" + "a/" * 50,))]
+    groups = Batching(tokens=100).group(sentences, range(51), labelling_size)
+    assert list(groups) == [list(range(50)), [50]]

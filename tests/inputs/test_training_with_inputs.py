@@ -31,10 +31,13 @@ def test_a_model_trains_resumes_and_exports_without_the_original_weights(
     ]
     args += ["--hparams", f"eval_every_steps={steps}"]
     args += ["--gin_param", f"Sizes.convolutions = {convolutions}"]
-    with interrupt_at(50):
+    args += ["--mixed_precision"] * (name == "glove-and-cached-elmo")
+    # One that is stopped at its last step is only left to export, which saves compiling again.
+    stop = 50 if name in ("hub", "glove-and-cached-elmo") else steps
+    with interrupt_at(stop):
         support.lisa(*args, status=130)
     shutil.rmtree(source)
-    assert "Resuming from step 50" in support.lisa(*args).stderr
+    assert ("Resuming from step 50" in support.lisa(*args).stderr) == (stop == 50)
 
     live = lisa_tf.load(run)
     scores = evaluate(live, support.TRAIN, keep_predicates=False, keep_parse=False)

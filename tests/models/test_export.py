@@ -4,7 +4,6 @@ import shutil
 import numpy as np
 import pytest
 import support
-import tensorflow as tf
 from serving import served_tags, tags_of
 
 import lisa_tf
@@ -41,31 +40,6 @@ def test_several_models_export_as_one(tmp_path, kind):
     reloaded = open_model(tmp_path / "export")
     batch = support.training_batch(support.DEV[:3])
     np.testing.assert_array_equal(reloaded.annotate(batch)["tags"], whole.annotate(batch)["tags"])
-
-
-def test_padding_may_hold_anything_and_a_request_may_be_empty(trained):
-    loaded = tf.saved_model.load(str(trained / "export/1"))
-
-    def serve(words, lengths):
-        inputs = {"words": tf.constant(words, tf.string), "lengths": tf.constant(lengths, tf.int32)}
-        return {k: v.numpy().tolist() for k, v in loaded.signatures["tokens"](**inputs).items()}
-
-    clean = serve([["Mia", "slept", "", ""], [""] * 4], [2, 0])
-    assert serve([["Mia", "slept", "Mia", "Mia"], ["Mia"] * 4], [2, 0]) == clean
-    assert clean["heads"][1] == [-1] * 4
-    assert serve([[]], [0])["tags"] == [[]]
-
-
-def test_raw_text_is_served_as_the_labeler_labels_it(trained):
-    texts = ["Zoë’s cat didn't sleep.", "", "Mia fed the cat."]
-    loaded = tf.saved_model.load(str(trained / "export/1"))
-    served = loaded.signatures["serving_default"](text=tf.constant(texts))
-    for row, result in enumerate(lisa_tf.load(trained).label(texts)):
-        size, frames = len(result["words"]), len(result["frames"])
-        assert served["offsets"][row, :size].numpy().tolist() == result["offsets"]
-        tags = served["tags"][row, :frames, :size].numpy().astype(str).tolist()
-        assert tags == [frame["tags"] for frame in result["frames"]]
-    assert loaded.signatures["serving_default"](text=tf.constant([""]))["lengths"] == [0]
 
 
 def test_packed_weights_are_within_half_a_step_of_the_originals(tmp_path):

@@ -11,6 +11,9 @@ from lisa_tf.corpus.tags import legalize
 from lisa_tf.corpus.trees import find_fault
 from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.features.batch import Totals
+from lisa_tf.layers.dropout import dropout_seed
+from lisa_tf.models.decoder import RoleDecoder
+from lisa_tf.training import Optimization
 
 SENTENCES = [*support.DEV[:7], next(s for s in support.TRAIN if not s.frames)]
 MODELS = {
@@ -132,3 +135,31 @@ def test_a_pipeline_is_its_labeller_given_its_parsers_trees():
         np.testing.assert_array_equal(found[name], values)
     with pytest.raises(ModelError, match="reads no parse"):
         models.Pipeline(parser, support.tiny_bilstm())
+
+
+@pytest.mark.parametrize("name", ["lisa-sdp", "tree-gru", "flagship", "parser"])
+def test_mixed_precision_gives_nearly_the_losses_and_saves_as_float32(name, tmp_path):
+    with Optimization(mixed_precision=True).precision():
+        mixed = MODELS[name]()
+    models.save_model(mixed, tmp_path)
+    batch, losses = support.training_batch(SENTENCES), []
+    for model, dtype in ((mixed, "bfloat16"), (models.load_model(tmp_path), "float32")):
+        assert {layer.compute_dtype for layer in model._flatten_layers()} == {dtype}
+        with dropout_seed(tf.constant([1, 2], tf.int64)):
+            losses.append(float(sum(model.compute_losses(batch).values())))
+    assert losses[0] == pytest.approx(losses[1], rel=0.05)
+
+
+def test_weak_arguments_are_left_out_and_nothing_else_changes():
+    logits = tf.random.normal([30, 6, len(support.LABELS.tags)], stddev=4)
+    inputs = logits, tf.zeros([30], tf.int32), tf.sequence_mask([6, 4] * 15)
+    (tags, confidences), (kept, _) = (
+        RoleDecoder(support.LABELS, models.Decoding(min_confidence=least)).decode(*inputs)
+        for least in (0, 0.6)
+    )
+    names = np.array([*support.LABELS.tags, ""])
+    tags, kept = names[tags], names[kept]
+    is_weak = (confidences.numpy() < 0.6) & ~np.isin(tags, ["", "B-V", "I-V"])
+    assert (kept == np.where(is_weak, "O", tags)).all()
+    assert (kept != tags).any()
+    assert all(legalize(row) == tuple(row) for row in kept)
