@@ -1,0 +1,122 @@
+"""The model in the package, on what goes wrong for users of other tools."""
+
+import contextlib
+import json
+import shlex
+import socket
+
+import pytest
+import support
+from serving import served_tags, tags_of
+
+import lisa_tf
+from lisa_tf.integrations.allennlp import Predictor
+from lisa_tf.viz.text import format_text
+
+pytestmark = pytest.mark.xdist_group("bundled")
+
+
+@pytest.fixture(scope="module")
+def labeler():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(socket, "socket", lambda *_, **__: pytest.fail("it used the network"))
+        labeler = lisa_tf.load()
+        labeler.label(["Hello."])
+        return labeler
+
+
+def roles(result):
+    return {
+        frame["roleset"]: {a["role"]: a["text"] for a in frame["arguments"]}
+        for frame in result["frames"]
+    }
+
+
+def test_it_fits_in_40_megabytes():
+    files = (support.ROOT / "lisa_tf/bundled").rglob("*")
+    assert 1e6 < sum(path.stat().st_size for path in files) <= 40e6
+
+
+def test_copulas_are_predicates(labeler):
+    [result] = labeler.label(["The soup is cold."])
+    assert roles(result)["be.01"] == {"ARG1": "The soup", "ARG2": "cold"}
+
+
+@pytest.mark.parametrize(
+    ("text", "roleset"),
+    [
+        ("She bought a lamp.", "buy.01"),
+        ("The tide eroded the cliffs.", "erode.01"),
+        ("They are vandalizing the park.", "vandalize.01"),
+        ("He glorified the war.", "glorify.01"),
+    ],
+)
+def test_inflected_and_unseen_predicates_get_their_lemma(labeler, text, roleset):
+    assert roleset in roles(labeler.label([text])[0])
+
+
+def test_a_sentence_without_predicates_has_words_and_no_frames(labeler):
+    for count in (1, 3):
+        results = labeler.label(["What a day!"] * count)
+        assert [(len(r["words"]), r["frames"]) for r in results] == [(4, [])] * count
+
+
+def test_the_callers_predicates_and_parse_override_its_own(labeler):
+    words = ["Council", "backs", "plan", "to", "curb", "parking"]
+    own, given = labeler.label([words] * 2, [[1, 5]] * 2, [None, [0] * 6])
+    assert [frame["predicate"] for frame in own["frames"]] == [1, 5]
+    assert given["heads"] == [0] * 6
+    assert given["frames"] != own["frames"]
+
+
+def test_frames_without_arguments_can_be_left_out(labeler):
+    text = ["Did she say he could go?"]
+    assert "do.01" in roles(labeler.label(text)[0])
+    assert list(roles(labeler.label(text, drop_empty=True)[0])) == ["say.01", "go.02"]
+
+
+def test_odd_and_long_items_keep_their_words_or_fail_alone(labeler):
+    items = ["(^_^) ~~ *** ℃", "", f"She typed {'x' * 2000} twice", "a " * 600, "She left."]
+    results = labeler.label(items)
+    assert ["".join(r["words"]) for r in results] == [item.replace(" ", "") for item in items]
+    assert ["error" in result for result in results] == [False, False, False, True, False]
+    assert {len(frame["tags"]) for frame in results[2]["frames"]} == {4}
+    words = ["a", "45-year-old", "man", "left"]
+    assert labeler.label([words])[0]["words"] == words
+
+
+def test_a_sentence_is_the_same_alone_and_anywhere_in_a_batch(labeler):
+    text, others = "Zoë’s aunt didn’t sell the farm.", [s.words for s in support.DEV]
+    results = labeler.label([text, *others, text])
+    support.assert_same_results([results[0], results[-1]], labeler.label([text]) * 2)
+
+
+def test_the_command_gives_what_python_and_the_readme_do(labeler):
+    text = "The soup that Mia made is cold."
+    printed = support.lisa("predict", text, "--format", "jsonl").stdout
+    support.assert_same_results([json.loads(printed)], labeler.label_prose(text))
+    [shown] = support.examples("README.md", "text")
+    assert format_text(labeler.label([text])[0]).strip() == shown.strip()
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/labelling.md"])
+def test_the_documented_python_runs(labeler, page, monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(lisa_tf, "load", lambda model="bundled": {"bundled": labeler}[model])
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "sentences.txt").write_text("Mia fed the cat.\n")
+    for code in support.examples(page, "python"):
+        exec(code, {})
+        assert "ARG0" in capsys.readouterr().out
+
+
+def test_allennlps_users_get_verbs_only(labeler):
+    text = "His decision surprised us."
+    assert [verb["verb"] for verb in Predictor(labeler).predict(text)["verbs"]] == ["surprised"]
+    assert len(labeler.label([text])[0]["frames"]) == 2
+
+
+def test_its_export_gives_the_live_tags(labeler, tmp_path):
+    [command] = [c for c in support.examples("docs/serving.md", "sh") if c.startswith("lisa ex")]
+    with contextlib.chdir(tmp_path):
+        support.lisa(*shlex.split(command, comments=True)[1:])
+    assert served_tags(tmp_path / "serving/lisa/1", support.DEV) == tags_of(labeler, support.DEV)
