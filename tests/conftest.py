@@ -68,6 +68,12 @@ def trained(tmp_path_factory):
     return run
 
 
+@pytest.fixture(scope="session")
+def mirrored():
+    """A second such strategy in one process would reuse the keys of this one's collectives."""
+    return tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
+
+
 @pytest.fixture
 def interrupt_at():
     """Returns a context in which training meets Ctrl-C during the given step."""

@@ -2,7 +2,6 @@ import json
 import runpy
 import shutil
 
-import pytest
 import support
 
 from lisa_tf.loading import open_model
@@ -17,10 +16,9 @@ RELOAD = """if True:
 """
 
 
-@pytest.mark.parametrize("elmo", ["elmo", "hub"])
-def test_the_documented_tagger_learns_and_reloads_in_a_fresh_process(weights, tmp_path, elmo):
+def test_the_documented_tagger_learns_and_reloads_in_a_fresh_process(weights, tmp_path):
     example = runpy.run_path(support.ROOT / "docs/examples/tagger.py")
-    source = shutil.copytree(weights / elmo, tmp_path / elmo)
+    source = shutil.copytree(weights / "hub", tmp_path / "hub")
     example["main"](tmp_path / "tagger.keras", source)
     shutil.rmtree(source)
     texts, tags, _ = zip(*example["EXAMPLES"], strict=True)

@@ -114,7 +114,7 @@ class SelfAttention(Layer):
         queries = self._split_heads(queries * self.head_size**-0.5)
         logits = tf.matmul(queries, self._split_heads(keys), transpose_b=True)
         if mask is not None:
-            penalty = tf.where(tf.cast(mask, tf.bool), 0.0, very_negative(logits.dtype))
+            penalty = (1 - tf.cast(mask, logits.dtype)) * very_negative(logits.dtype)
             logits += penalty[:, None, None, :]
         weights = tf.nn.softmax(logits)
         if parse is None:
@@ -122,6 +122,7 @@ class SelfAttention(Layer):
         if not self.parse_heads:
             raise ValueError("a parse was passed, but no head is named in parse_heads")
         injected = to_attention(parse, weights.dtype) if parse.shape.rank == 2 else parse
+        injected = tf.cast(injected, weights.dtype)
         is_given = tf.reduce_any(injected > 0, -1, keepdims=True)
         heads = tf.unstack(weights, self.num_heads, axis=1)
         for head in self.parse_heads:

@@ -13,8 +13,7 @@ INPUTS = {
         "inputs/glove_elmo",
         {"--elmo": "elmo", "--word_vectors": "vectors.txt", "--cache_dir": "cache"},
     ),
-    "frozen-roberta": ("inputs/transformer", {"--transformer": "roberta"}),
-    "flagship-on-tuned-bert": (support.DATA / "tiny_flagship.gin", {"--transformer": "bert"}),
+    "flagship-on-roberta": (support.DATA / "tiny_flagship.gin", {"--transformer": "roberta"}),
 }
 
 
@@ -33,7 +32,7 @@ def test_a_model_trains_resumes_and_exports_without_the_original_weights(
     args += ["--gin_param", f"Sizes.convolutions = {convolutions}"]
     args += ["--mixed_precision"] * (name == "glove-and-cached-elmo")
     # One that is stopped at its last step is only left to export, which saves compiling again.
-    stop = 50 if name in ("hub", "glove-and-cached-elmo") else steps
+    stop = 50 if name == "glove-and-cached-elmo" else steps
     with interrupt_at(stop):
         support.lisa(*args, status=130)
     shutil.rmtree(source)

@@ -148,6 +148,8 @@ def test_mixed_precision_gives_nearly_the_losses_and_saves_as_float32(name, tmp_
         with dropout_seed(tf.constant([1, 2], tf.int64)):
             losses.append(float(sum(model.compute_losses(batch).values())))
     assert losses[0] == pytest.approx(losses[1], rel=0.05)
+    # A graph is stricter about types than eager execution is.
+    tf.function(mixed.annotate, autograph=False).get_concrete_function(batch)
 
 
 def test_weak_arguments_are_left_out_and_nothing_else_changes():

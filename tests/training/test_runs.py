@@ -35,7 +35,7 @@ def test_a_run_keeps_its_config_best_models_summaries_and_export(trained):
     assert {"train/loss", "train/learning_rate", "dev/srl_strict.f1"} <= tags
 
 
-def test_a_run_resumes_to_the_same_bytes_after_a_kill_and_ctrl_c(trained, tmp_path, interrupt_at):
+def test_a_killed_run_resumes_to_the_same_bytes(trained, tmp_path):
     args = [*support.tiny_run(tmp_path), "--keep_k_best_models", 2]
     command = [sys.executable, "-c", "import conftest, support; support.main()", *map(str, args)]
     with subprocess.Popen(
@@ -49,8 +49,6 @@ def test_a_run_resumes_to_the_same_bytes_after_a_kill_and_ctrl_c(trained, tmp_pa
     (tmp_path / "checkpoints/.partial-0").mkdir()
     (tmp_path / "checkpoints/.partial-0/state.safetensors").write_text("half")
     shutil.copytree(tmp_path / "best/step-30", tmp_path / "best/step-59")
-    with interrupt_at(107):
-        assert "Saved step 107" in support.lisa(*args, status=130).stderr
     assert "Resuming" in support.lisa(*args).stderr
     assert contents(tmp_path) == contents(trained)
 

@@ -53,8 +53,8 @@ def test_schedules_peak_at_the_end_of_their_warm_up():
         assert min(factors) > 0
 
 
-def test_an_update_is_the_clipped_gradient_of_all_its_batches_on_all_replicas():
-    strategy = tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
+def test_an_update_is_the_clipped_gradient_of_all_its_batches_on_all_replicas(mirrored):
+    strategy = mirrored
     with strategy.scope():
         model = support.tiny_bilstm()
     twin = support.tiny_bilstm()

@@ -19,7 +19,7 @@ from lisa_tf.training.run_directory import RunDirectory
 LAUNCHER = support.ROOT / "bin/launch"
 
 
-def test_one_replica_two_replicas_and_two_workers_reach_the_same_weights(tmp_path):
+def test_one_replica_two_replicas_and_two_workers_reach_the_same_weights(tmp_path, mirrored):
     launcher = runpy.run_path(LAUNCHER)
     addresses, script = launcher["free_addresses"](2), support.ROOT / "tests/descent.py"
     paths = [tmp_path / f"{index}.npz" for index in range(2)]
@@ -29,22 +29,21 @@ def test_one_replica_two_replicas_and_two_workers_reach_the_same_weights(tmp_pat
     ]
     try:
         alone = descend(tf.distribute.get_strategy())
-        mirrored = descend(tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"]))
+        replicated = descend(mirrored)
         assert [worker.wait(300) for worker in workers] == [0, 0]
     finally:
         for worker in workers:
             worker.kill()
     for family, (start, clipped, unclipped) in alone.items():
         assert min(np.abs(clipped - other).max() for other in (start, unclipped)) > 1e-2
-        for other in (mirrored, *map(np.load, paths)):
+        for other in (replicated, *map(np.load, paths)):
             np.testing.assert_allclose(other[family], alone[family], atol=1e-4, rtol=0)
 
 
-def test_the_replicas_see_each_sentence_once():
-    strategy = tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
-    batches = distribute(UPDATES, strategy)
+def test_the_replicas_see_each_sentence_once(mirrored):
+    batches = distribute(UPDATES, mirrored)
     for [sentences] in UPDATES:
-        shares = strategy.experimental_local_results(next(batches))
+        shares = mirrored.experimental_local_results(next(batches))
         rows = [row[:n] for s in shares for row, n in zip(s.words.numpy(), s.lengths, strict=True)]
         seen = sorted(tuple(map(bytes.decode, row)) for row in rows if row.size)
         assert seen == sorted(sentence.words for sentence in sentences)

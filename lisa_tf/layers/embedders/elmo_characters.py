@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import tensorflow as tf
@@ -67,13 +68,15 @@ class CharacterEncoder(Layer):
         ends = tf.concat([[1, 1], tf.minimum(tf.strings.length(words), room)], 0)[:, None] + 1
         places = tf.range(room + 2)
         codes = tf.where(places < ends, codes, tf.where(places == ends, _WORD_END, _FILLER))
+        cast = partial(tf.cast, dtype=self.compute_dtype)
         characters = self.embedding(tf.where(places == 0, _WORD_START, codes))
 
         features = []
         for layer in self.convolutions:
             filters = tf.reshape(layer.kernel, [layer.window, -1, layer.units])
             features.append(
-                tf.reduce_max(tf.nn.conv1d(characters, filters, 1, "VALID"), 1) + layer.bias
+                tf.reduce_max(tf.nn.conv1d(characters, cast(filters), 1, "VALID"), 1)
+                + cast(layer.bias)
             )
         activation = tf.nn.relu if self.options.activation == "relu" else tf.tanh
         states = activation(tf.concat(features, -1))
