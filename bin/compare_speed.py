@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 import lisa_tf
 from lisa_tf.corpus import Sentence, read_corpus
 from lisa_tf.features.batch import make_batch
-from lisa_tf.features.batching import Batching
+from lisa_tf.features.batching import Batching, size_in_pieces
 
 SENTENCE = "The soup that Mia made for her friends on Sunday is already cold."
 
@@ -45,7 +45,7 @@ def bert_seconds(sentences: Sequence[Sentence]) -> float:
     specs = [tf.TensorSpec([None, None], tf.string), tf.TensorSpec([None], tf.int32)]
     encode = tf.function(lambda words, lengths: bert(words, lengths), specs, autograph=False)
     copies = [sentence for sentence in sentences for _ in sentence.frames]
-    groups = Batching(tokens=1000).group(copies, range(len(copies)))
+    groups = Batching(tokens=1000).group(copies, range(len(copies)), size_in_pieces)
     batches = [make_batch([copies[index] for index in group]) for group in groups]
     encode(batches[0].words, batches[0].lengths)
     with ThreadPoolExecutor(2) as pool:

@@ -8,9 +8,11 @@ from lisa_tf.corpus import Columns
 from lisa_tf.errors import ModelError
 from lisa_tf.export.backend import ExportedBackend
 from lisa_tf.export.saved_model import GRAPH, SAVED, newest_version
+from lisa_tf.features.batching import labelling_size, size_in_pieces
 from lisa_tf.files import StrPath
 from lisa_tf.inference.live import LiveBackend
 from lisa_tf.labeler import Labeler
+from lisa_tf.layers.embedders.transformer import Transformer
 from lisa_tf.models import Ensemble, Model, Pipeline, load_model
 from lisa_tf.models.saving import MANIFEST, read_manifest
 from lisa_tf.training.run_directory import CONFIG, RunDirectory
@@ -30,7 +32,10 @@ def load_labeler(model: Models, parser: Models | None = None) -> Labeler:
     paths = _locate_all(model)
     if len(paths) == 1 and parser is None and (paths[0] / GRAPH).exists():
         return Labeler(ExportedBackend(paths[0]))
-    return Labeler(LiveBackend(open_model(model, parser), quick_start=True))
+    opened = open_model(model, parser)
+    reads_pieces = any(isinstance(layer, Transformer) for layer in opened._flatten_layers())
+    size = size_in_pieces if reads_pieces else labelling_size
+    return Labeler(LiveBackend(opened, quick_start=True), size=size)
 
 
 def open_model(model: Models, parser: Models | None = None) -> Model:

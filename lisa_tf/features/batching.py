@@ -1,6 +1,7 @@
 """Groups sentences of like length, so that batches hold little padding."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +12,7 @@ from lisa_tf.errors import ConfigError
 
 CHARACTERS_PER_TOKEN = 8
 """In labelling, long words count as several tokens, since a transformer splits them into many."""
+_LIKELY_PIECE = re.compile(r"[^\W\d_]{1,12}|\d{1,3}|\S")
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,11 @@ class Batching:
 def labelling_size(sentence: Sentence) -> int:
     """Returns the tokens that a sentence counts as. One URL would pad a batch of single words."""
     return max(len(sentence), sentence.characters // CHARACTERS_PER_TOKEN)
+
+
+def size_in_pieces(sentence: Sentence) -> int:
+    """Guesses how many pieces a transformer makes of a sentence. It halves attention's padding."""
+    return max(labelling_size(sentence), len(_LIKELY_PIECE.findall(" ".join(sentence.words))))
 
 
 class UpdatePlan:

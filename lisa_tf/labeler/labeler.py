@@ -1,7 +1,7 @@
 """Batches requests for a backend, and puts its answers back in order."""
 
 import logging
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
@@ -35,6 +35,7 @@ class Labeler:
         batch_tokens: The size of a batch.
         batch_sentences: A limit on its sentences.
         batches_at_once: One keeps the cores busy while another decodes, or waits for Python.
+        size: How many tokens a sentence counts as. Those of like size share a batch.
     """
 
     def __init__(
@@ -43,11 +44,13 @@ class Labeler:
         batch_tokens: int = 700,
         batch_sentences: int | None = None,
         batches_at_once: int = 2,
+        size: Callable[[Sentence], int] = labelling_size,
     ) -> None:
         self.backend = backend
         self.abilities = backend.abilities
         self._batching = Batching(batch_tokens, batch_sentences)
         self._batches_at_once = batches_at_once
+        self._size = size
         self._warned_of_relations = False
 
     def label(
@@ -139,7 +142,7 @@ class Labeler:
             for row, index in enumerate(group):
                 answers[index] = _read_answer(sentences[index], outputs, row)
 
-        groups = list(self._batching.group(sentences, pending, labelling_size))
+        groups = list(self._batching.group(sentences, pending, self._size))
         with ThreadPoolExecutor(self._batches_at_once) as pool:
             list(pool.map(answer, reversed(groups)))
         return answers

@@ -6,7 +6,7 @@ import support
 
 from lisa_tf.corpus import Sentence, read_corpus
 from lisa_tf.errors import CorpusError
-from lisa_tf.features.batching import Batching, UpdatePlan, labelling_size
+from lisa_tf.features.batching import Batching, UpdatePlan, labelling_size, size_in_pieces
 from lisa_tf.features.folds import deal_into_folds
 from lisa_tf.features.transitions import (
     bio_transitions,
@@ -66,3 +66,9 @@ def test_an_address_is_not_labelled_in_a_batch_of_single_words():
     sentences = [Sentence(("Hi",))] * 50 + [Sentence(("https://" + "a/" * 50,))]
     groups = Batching(tokens=100).group(sentences, range(51), labelling_size)
     assert list(groups) == [list(range(50)), [50]]
+
+
+def test_a_transformer_does_not_get_dates_in_a_batch_of_plain_words():
+    sentences = [Sentence(("Hi",)), Sentence(("08/16/2000",))] * 4
+    groups = Batching(tokens=24).group(sentences, range(8), size_in_pieces)
+    assert list(groups) == [[0, 2, 4, 6], [1, 3, 5, 7]]
