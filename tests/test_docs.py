@@ -46,7 +46,6 @@ def test_the_readme_leads_from_a_corpus_to_an_export(tmp_path, monkeypatch):
     (tmp_path / "data/ewt").mkdir(parents=True)
     shutil.copy(support.TRAIN_FILE, "data/ewt/train.bio")
     shutil.copy(support.DEV_FILE, "data/ewt/dev.bio")
-    monkeypatch.setenv("LISA_HOME", str(tmp_path))
     remember("ewt", tmp_path / "data/ewt")
     support.lisa(*train, support.DATA / "tiny.gin", "--gin_param", "Optimization.max_steps = 2")
     assert "Strict" in support.lisa(*evaluate).stdout
