@@ -97,11 +97,12 @@ def _time_training(
     updates = timed[:1] * _WARM_UP + timed
     schedule = experiment.optimization.schedule
     trainer = Trainer(model, experiment.optimization, strategy)
-    batches = distribute(updates, strategy, cache)
+    batches = distribute(updates, strategy, cache, experiment.batching)
     for step, update in enumerate(updates, 1):
         if step == _WARM_UP + 1:
             start = time.perf_counter()
-        trainer.step(batches, len(update), step, schedule(step, len(updates)) if schedule else 1)
+        rounds = len(experiment.batching.deal(update, strategy.num_replicas_in_sync))
+        trainer.step(batches, rounds, step, schedule(step, len(updates)) if schedule else 1)
     seconds = time.perf_counter() - start
     trained = (sentence for update in timed for batch in update for sentence in batch)
     return seconds, len(timed), _count_tokens(model, trained)

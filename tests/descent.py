@@ -9,6 +9,7 @@ import support
 import tensorflow as tf
 
 from lisa_tf import layers
+from lisa_tf.features.batching import Batching
 from lisa_tf.models.saving import named_variables
 from lisa_tf.training import Optimization
 from lisa_tf.training.cluster import Cluster
@@ -16,8 +17,9 @@ from lisa_tf.training.datasets import distribute
 from lisa_tf.training.strategy import make_strategy
 from lisa_tf.training.trainer import Trainer
 
-# With three sentences the shares are unequal, and with one a replica has nothing.
-UPDATES = [[support.TRAIN[3 * n : 3 * n + (3 if n % 3 else 1)]] for n in range(20)]
+# Of two replicas, one has nothing; they split a batch unequally; or each has a whole batch.
+SHAPES = [[slice(1)], [slice(3)], [slice(1), slice(1, 3)]]
+UPDATES = [[support.TRAIN[3 * n :][part] for part in SHAPES[n % 3]] for n in range(20)]
 FAMILIES = {"lisa": support.tiny_lisa, "bilstm": lambda: support.tiny_bilstm(detector_units=0)}
 
 
@@ -46,8 +48,9 @@ def descend(strategy):
             settings = Optimization(PlainDescent(), learning_rate=0.03, clip_norm=clip_norm)
             trainer, batches = Trainer(model, settings, strategy), distribute(UPDATES, strategy)
             trainer._differentiate = gradients  # Tracing it again would double the time.
-            for step in range(1, 21):
-                trainer.step(batches, 1, step, 1.0)
+            for step, update in enumerate(UPDATES, 1):
+                rounds = len(Batching().deal(update, strategy.num_replicas_in_sync))
+                trainer.step(batches, rounds, step, 1.0)
             gradients = trainer._differentiate
             rows.append([weight.numpy() for weight in weights])
         found[family] = np.stack([np.concatenate(row, None) for row in (start, *rows)])

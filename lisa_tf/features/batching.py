@@ -10,6 +10,8 @@ import numpy as np
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.errors import ConfigError
 
+Update = Sequence[Sequence[Sentence]]
+
 CHARACTERS_PER_TOKEN = 8
 """In labelling, long words count as several tokens, since a transformer splits them into many."""
 _LIKELY_PIECE = re.compile(r"[^\W\d_]{1,12}|\d{1,3}|\S")
@@ -61,6 +63,16 @@ class Batching:
             frames += frame_counts[index]
         if batch:
             yield batch
+
+    def deal(self, update: Update, replicas: int) -> list[Update]:
+        """Divides an update into rounds, in each of which every replica has one batch.
+
+        Whole batches are quicker than split ones, if they go round and cost the same. They do not
+        cost the same if anything but tokens limits them.
+        """
+        if self.sentences or self.frames or len(update) % replicas:
+            return [[batch[n::replicas] for n in range(replicas)] for batch in update]
+        return [update[start : start + replicas] for start in range(0, len(update), replicas)]
 
 
 def labelling_size(sentence: Sentence) -> int:

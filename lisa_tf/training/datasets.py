@@ -1,4 +1,4 @@
-"""Feeds each replica its share of every batch, through `tf.data`."""
+"""Feeds each replica its share of every update, through `tf.data`."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -7,16 +7,19 @@ import tensorflow as tf
 
 from lisa_tf.corpus import Sentence
 from lisa_tf.features.batch import Batch, Totals, make_training_batch
+from lisa_tf.features.batching import Batching, Update
 from lisa_tf.inference.cache import FrozenCache
 from lisa_tf.inference.live import batch_spec
 
-Update = Sequence[Sequence[Sentence]]
-
 
 def distribute(
-    updates: Iterable[Update], strategy: tf.distribute.Strategy, cache: FrozenCache | None = None
+    updates: Iterable[Update],
+    strategy: tf.distribute.Strategy,
+    cache: FrozenCache | None = None,
+    batching: Batching | None = None,
 ) -> Any:
-    """Returns an iterator over the batches of `updates`, each split between the replicas."""
+    """Returns an iterator over the rounds into which `batching` deals each of `updates`."""
+    batching = batching or Batching()
     spec = batch_spec(cache)
     totals = Totals(*[tf.TensorSpec([])] * len(Totals._fields))
     rolesets = tf.TensorSpec([None], tf.string)
@@ -30,9 +33,9 @@ def distribute(
         def generate() -> Iterator[Batch]:
             for update in updates:
                 totals = Totals.of([sentence for batch in update for sentence in batch])
-                for sentences in update:
-                    for replica in range(first, first + local):
-                        share = _make_share(sentences[replica::replicas], totals)
+                for shares in batching.deal(update, replicas):
+                    for sentences in shares[first : first + local]:
+                        share = _make_share(sentences, totals)
                         yield cache.fill(share) if cache else share
 
         # Of a dataset that may end, the replicas would ask each other at every batch.

@@ -173,13 +173,15 @@ class _Run:
         """Makes the remaining updates, yielding after each."""
         first, schedule = self.progress.step, self.experiment.optimization.schedule
         updates, fed = (islice(self.plan.updates(first), self.total - first) for _ in range(2))
-        batches = distribute(fed, self.cluster.strategy, self.cache)
+        strategy, batching = self.cluster.strategy, self.experiment.batching
+        batches = distribute(fed, strategy, self.cache, batching)
         loss = words = seconds = 0.0
         with progress_bar("train", self.total, "step", first, self.cluster.is_chief) as bar:
             for step, update in enumerate(updates, first + 1):
                 start = time.monotonic()
                 factor = schedule(step, self.total) if schedule else 1.0
-                measures = self.trainer.step(batches, len(update), step, factor)
+                rounds = len(batching.deal(update, strategy.num_replicas_in_sync))
+                measures = self.trainer.step(batches, rounds, step, factor)
                 if not math.isfinite(measures["loss"] + measures["gradient_norm"]):
                     cure = "Lower the learning rate, in a new --save_dir."
                     raise ConfigError(f"the loss is no longer finite at step {step}", cure)

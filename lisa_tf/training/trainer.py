@@ -52,7 +52,7 @@ class Trainer:
         self._apply = self._compile(self._update)
 
     def step(self, batches: Any, count: int, step: int, factor: float) -> dict[str, float]:
-        """Makes update `step` from the next `count` batches, and returns its losses.
+        """Makes update `step` from each replica's next `count` batches, and returns its losses.
 
         Args:
             factor: Multiplies the learning rates.

@@ -34,6 +34,12 @@ def test_updates_depend_on_the_seed_and_the_step_alone():
     assert updates(0, 0) != updates(1, 0)
 
 
+def test_replicas_get_whole_batches_only_if_those_go_round_and_cost_the_same():
+    assert Batching().deal(["abc", "de", "f", "gh"], 2) == [["abc", "de"], ["f", "gh"]]
+    assert Batching().deal(["abc"], 2) == [["ac", "b"]]
+    assert Batching(frames=9).deal(["abc", "d"], 2) == [["ac", "b"], ["d", ""]]
+
+
 def test_real_batches_hold_little_padding(shared):
     corpus = read_corpus([shared / "ewt/train.bio"])
     updates = UpdatePlan(corpus, Batching(1500), 0).epoch(0)

@@ -42,11 +42,11 @@ def test_one_replica_two_replicas_and_two_workers_reach_the_same_weights(tmp_pat
 
 def test_the_replicas_see_each_sentence_once(mirrored):
     batches = distribute(UPDATES, mirrored)
-    for [sentences] in UPDATES:
+    for update in UPDATES:
         shares = mirrored.experimental_local_results(next(batches))
         rows = [row[:n] for s in shares for row, n in zip(s.words.numpy(), s.lengths, strict=True)]
         seen = sorted(tuple(map(bytes.decode, row)) for row in rows if row.size)
-        assert seen == sorted(sentence.words for sentence in sentences)
+        assert seen == sorted(sentence.words for batch in update for sentence in batch)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="finds the workers in /proc")
