@@ -5,7 +5,7 @@ import json
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from itertools import chain
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import Any
 import click
 import grids
 import numpy as np
+from grid_tables import format_tables
 from grids import Row, Run
 
 from lisa_tf import LisaError
@@ -27,7 +28,6 @@ SPLITS = {
     "conll05": {"dev": ["dev"], "WSJ": ["wsj"], "Brown": ["brown"], "both": ["wsj", "brown"]},
 }
 MEASURES = {"ewt": "srl_strict", "conll05": "srl"}
-COLUMNS = "System|Inputs|Split|P|R|F1|95% interval|Complete|Predicate F1|UAS".split("|")  # noqa: SIM905
 
 
 def lisa(arguments: Sequence[str]) -> str:
@@ -99,24 +99,6 @@ class Grid:
         return {**scores.as_dict(), "interval": interval}
 
 
-def format_tables(rows: Sequence[Row], results: dict[str, Any], measure: str) -> Iterator[str]:
-    """Yields the lines of a Markdown table for each of the papers'."""
-    for table in dict.fromkeys(row.table for row in rows if row.name in results):
-        yield f"\n### {table}\n\n| {' | '.join(COLUMNS)} |\n|---|---|---|{'--:|' * 7}\n"
-        for row in (row for row in rows if row.table == table):
-            for split, scores in results.get(row.name, {}).items():
-                figures = [
-                    *([scores.get(measure, {}).get(k)] for k in ("precision", "recall", "f1")),
-                    scores.get("interval", []),
-                    [scores.get("srl", {}).get("perfect")],
-                    [scores["predicates"]["f1"]] if table == grids.FIRST else [],
-                    [] if row.gold_trees else [scores.get("parse", {}).get("uas")],
-                ]
-                cells = (" to ".join(f"{n:.2f}" for n in ns if n is not None) for ns in figures)
-                inputs = "Contextual" if row.members[0].is_contextual else "GloVe"
-                yield f"| {' | '.join([row.system, inputs, split, *cells])} |\n"
-
-
 @click.command()
 @click.argument("corpus", type=click.Choice(list(SPLITS)))
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
@@ -136,7 +118,7 @@ def main(
     gin_param: Sequence[str],
     dry_run: bool,
 ) -> None:
-    """Train and score each row that has no scores yet, and write the tables beside the scores.
+    """Train and score each row that has no scores yet, and write tables to SAVE_DIR/scores.md.
 
     DATA holds train.bio and dev.bio, and test.bio (ewt) or wsj.bio and brown.bio (conll05).
     """
@@ -165,8 +147,7 @@ def main(
             results[row.name] = {k: grid.score(row, files) for k, files in SPLITS[corpus].items()}
             scores.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(scores, json.dumps(results, indent=1) + "\n")
-            tables = "".join(format_tables(rows, results, MEASURES[corpus]))
-            write_atomically(scores.with_suffix(".md"), tables.lstrip())
+            write_atomically(save_dir / "scores.md", format_tables(rows, results, MEASURES[corpus]))
 
 
 if __name__ == "__main__":

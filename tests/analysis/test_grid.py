@@ -50,3 +50,12 @@ def test_a_row_is_scored_as_evaluate_scores_it_and_then_skipped(grid, trained, t
     assert low < f1 < high
     assert f"| {f1:.2f} | {low:.2f} to" in (tmp_path / "runs/scores.md").read_text()
     assert grid("ewt", "--only", "lisa+gold-glove") == ["# lisa+gold-glove: finished"]
+
+
+def test_the_manual_shows_the_committed_scores(grid):
+    tables, grids = map(importlib.import_module, ("grid_tables", "grids"))
+    assert {row.name for row in grids.conll05()} == set(tables.PUBLISHED)
+    scores = json.loads((support.ROOT / "docs/ewt-grid.json").read_text())
+    expected = tables.format_tables(grids.ewt(), scores, "srl_strict")
+    assert expected
+    assert expected in (support.ROOT / "docs/results.md").read_text()
