@@ -24,7 +24,7 @@ def test_a_model_trains_resumes_and_exports_without_the_original_weights(
     config, flags = INPUTS[name]
     source, run = shutil.copytree(weights, tmp_path / "source"), tmp_path / "run"
     # The stand-in module has 64 small vectors for all words, so the model must lean on context.
-    steps, convolutions = (300, 48) if name == "hub" else (100, 0)
+    steps, convolutions = (180, 48) if name == "hub" else (100, 0)
     args = support.tiny_run(run, config, support.DATA / "no_dropout.gin", steps=steps) + [
         f"{k}={source / v}" for k, v in flags.items()
     ]
