@@ -26,6 +26,14 @@ DEV_FILE = ROOT / "lisa_tf/bundled/sample-dev.bio"
 TRAIN, DEV = read_corpus([TRAIN_FILE]), read_corpus([DEV_FILE])
 LABELS = layers.Labels.count(TRAIN)
 FILES = ["--train_files", TRAIN_FILE, "--dev_files", DEV_FILE]
+TOY_SIZES = [
+    *(f"Sizes.{name} = 4" for name in ("head_size", "hidden", "mlp", "arc", "relation")),
+    *(f"Parser.{name} = 4" for name in ("units", "tagger_units", "arc_size", "relation_size")),
+    *(f"Flagship.{name} = 4" for name in ("units", "lstm_units", "relation_size")),
+    "BiLstm.units = 4",
+    "BiLstm.depth = 2",
+    "BiLstm.detector_units = 4",
+]
 
 
 def lisa(*args, status=0, stdin=None):

@@ -1,5 +1,6 @@
 import importlib
 import json
+import os
 import shutil
 
 import pytest
@@ -50,6 +51,24 @@ def test_a_row_is_scored_as_evaluate_scores_it_and_then_skipped(grid, trained, t
     assert low < f1 < high
     assert f"| {f1:.2f} | {low:.2f} to" in (tmp_path / "runs/scores.md").read_text()
     assert grid("ewt", "--only", "lisa+gold-glove") == ["# lisa+gold-glove: finished"]
+
+
+@pytest.mark.skipif(not os.environ.get("LISA_SLOW"), reason="trains many models: set LISA_SLOW=1")
+def test_every_row_of_the_papers_grid_runs_at_toy_size(grid, weights, tmp_path):
+    sentences = support.TRAIN_FILE.read_text().split("\n\n")
+    for name, start in (("train", 0), ("dev", 0), ("wsj", 20), ("brown", 40)):
+        (tmp_path / f"{name}.bio").write_text("\n\n".join(sentences[start : start + 20]))
+    lines = [
+        *support.TOY_SIZES,
+        f"elmo.source = '{weights / 'elmo'}'",
+        "Optimization.max_steps = 2",
+    ]
+    vectors = f"--word_vectors={weights / 'vectors.txt'}"
+    grid("conll05", vectors, *(f"--gin_param={line}" for line in lines))
+    scores = json.loads((tmp_path / "runs/scores.json").read_text())
+    assert set(scores) == set(importlib.import_module("grid_tables").PUBLISHED)
+    assert all(list(row) == ["dev", "WSJ", "Brown", "both"] for row in scores.values())
+    assert (tmp_path / "runs/scores.md").read_text().count("| Brown |") == len(scores)
 
 
 def test_the_manual_shows_the_committed_scores(grid):

@@ -10,20 +10,12 @@ from lisa_tf.training.datasets import distribute
 from lisa_tf.training.trainer import Trainer
 
 EXPERIMENTS = [name for name in shipped_configs() if "/" not in name]
-TOY_SIZES = [
-    *(f"Sizes.{name} = 4" for name in ("head_size", "hidden", "mlp", "arc", "relation")),
-    *(f"Parser.{name} = 4" for name in ("units", "tagger_units", "arc_size", "relation_size")),
-    *(f"Flagship.{name} = 4" for name in ("units", "lstm_units", "relation_size")),
-    "BiLstm.units = 4",
-    "BiLstm.depth = 2",
-    "BiLstm.detector_units = 4",
-]
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_every_shipped_experiment_takes_a_step(name, weights):
     sources = {"words.vectors": "vectors.txt", "elmo.source": "elmo", "transformer.source": "bert"}
-    lines = TOY_SIZES + [f"{key} = '{weights / path}'" for key, path in sources.items()]
+    lines = support.TOY_SIZES + [f"{key} = '{weights / path}'" for key, path in sources.items()]
     lines.append("transformer.layers = None")
     if name.endswith("glove"):
         lines.append("Sizes.convolutions = 4")
