@@ -75,8 +75,10 @@ class Selector:
             keep_predicates=abilities.needs_predicates or self._selection.gold_predicates,
             keep_parse=abilities.needs_parse,
         )
-        groups = scores.as_dict().items()
-        return {f"{group}.{name}": v for group, values in groups for name, v in values.items()}
+        groups = scores.as_dict()
+        if abilities.needs_parse:
+            groups.pop("parse", None)  # The trees that were supplied, against themselves.
+        return {f"{group}.{name}": v for group in groups for name, v in groups[group].items()}
 
 
 def check_training_data(abilities: Abilities, sentences: Sequence[Sentence], is_new: bool) -> None:

@@ -21,6 +21,7 @@ from support import DEV_FILE, FILES
         (["ewt-lisa-small", *FILES, "--elmo", "folder"], "nothing in this experiment reads --elmo"),
         (["ewt-lisa-small", *FILES, "--best_eval_key", "parse.lass"], "Did you mean parse.las"),
         (["ewt-sa-small", *FILES, "--best_eval_key", "parse.las"], "cannot be measured"),
+        (["ewt-tpf-small", *FILES, "--best_eval_key", "parse.las"], "cannot be measured"),
         (["ewt-lisa-small", *FILES, "--gin_param", "Sizes.layers = 1"], "parse_layer is 1"),
         (["ewt-lisa-small", *FILES, "--gin_param", "Dropouts.mlp = 2"], "dropout rate must be"),
         (["ewt-lisa-small", *FILES, "--gin_param", "Columns.head = None"], "train ewt-sa-small"),
