@@ -14,10 +14,12 @@ from typing import Any
 import click
 import grids
 import numpy as np
+from grid_plots import BREAKDOWNS, write_plots
 from grid_tables import format_tables
 from grids import Row, Run
 
 from lisa_tf import LisaError
+from lisa_tf.analysis.breakdown import Breakdown
 from lisa_tf.analysis.significance import bootstrap
 from lisa_tf.corpus import read_sentences
 from lisa_tf.files import atomic_text_file, read_json, write_atomically
@@ -98,6 +100,15 @@ class Grid:
         interval = bootstrap(np.diff(totals, axis=0), 10_000, seed=0)["f1"]
         return {**scores.as_dict(), "interval": interval}
 
+    def break_down(self, row: Row) -> dict[str, Any]:
+        """Returns what the plots show of a row, so that they outlast its predictions."""
+        breakdown = Breakdown()
+        files = (self.data / "dev.bio", self.predictions(row, "dev"))
+        for pair in pair_up(*map(read_sentences, files)):
+            breakdown.add(*pair)
+        report = breakdown.as_dict()
+        return {name: {k: {"f1": v["f1"]} for k, v in report[name].items()} for name in BREAKDOWNS}
+
 
 @click.command()
 @click.argument("corpus", type=click.Choice(list(SPLITS)))
@@ -118,7 +129,7 @@ def main(
     gin_param: Sequence[str],
     dry_run: bool,
 ) -> None:
-    """Train and score each row that has no scores yet, and write tables to SAVE_DIR/scores.md.
+    """Train and score each row that has no scores yet, and write tables and plots to SAVE_DIR.
 
     DATA holds train.bio and dev.bio, and test.bio (ewt) or wsj.bio and brown.bio (conll05).
     """
@@ -145,9 +156,12 @@ def main(
                     lisa(grid.training(run))
         if not dry_run:
             results[row.name] = {k: grid.score(row, files) for k, files in SPLITS[corpus].items()}
+            if row.table != grids.PARSERS:
+                results[row.name]["dev"] |= grid.break_down(row)
             scores.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(scores, json.dumps(results, indent=1) + "\n")
             write_atomically(save_dir / "scores.md", format_tables(rows, results, MEASURES[corpus]))
+            write_plots(results, save_dir / "plots")
 
 
 if __name__ == "__main__":

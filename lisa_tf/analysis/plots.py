@@ -26,17 +26,18 @@ _LINES = {
 
 def draw(systems: Mapping[str, Any]) -> Iterator[tuple[str, Figure]]:
     """Yields each plot and its name. Call it, and save them, with `STYLE` in force."""
-    for name, label in _LINES.items():
-        figure = Figure((3.3, 2.8), layout="constrained")
-        _draw_f1(figure.subplots(), systems, name, label)
-        yield name, figure
+    for name in _LINES:
+        yield name, draw_f1(systems, name)
     for number, (system, report) in enumerate(systems.items(), 1):
         figure = Figure((3.8, 3.8), layout="constrained")
         _draw_confusion(figure.subplots(), system, report)
         yield f"confusion_{number}", figure
 
 
-def _draw_f1(axes: Axes, systems: Mapping[str, Any], name: str, label: str) -> None:
+def draw_f1(systems: Mapping[str, Any], name: str) -> Figure:
+    """Plots one breakdown, such as "by_length", with a line for each system."""
+    figure = Figure((3.3, 2.8), layout="constrained")
+    axes = figure.subplots()
     keys = list(next(iter(systems.values()))[name])[:_ROLES]
     line = "" if name == "by_role" else "-"
     for report, marker in zip(systems.values(), cycle("os^Dv<>P")):
@@ -44,10 +45,11 @@ def _draw_f1(axes: Axes, systems: Mapping[str, Any], name: str, label: str) -> N
         axes.plot(scores, marker + line, markersize=4, linewidth=1)
     slant: Any = {"rotation": 40, "ha": "right"} if name in ("oracles", "by_role") else {}
     axes.set_xticks(range(len(keys)), keys, **slant)
-    axes.set(xlabel=label, ylabel="F1")
+    axes.set(xlabel=_LINES[name], ylabel="F1")
     axes.grid(axis="y", alpha=0.3)
     above: Any = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 2, "frameon": False}
     axes.legend(axes.get_lines(), list(systems), **above)
+    return figure
 
 
 def _draw_confusion(axes: Axes, system: str, report: Mapping[str, Any]) -> None:

@@ -7,6 +7,9 @@ import pytest
 import support
 from click.testing import CliRunner
 
+from lisa_tf.analysis.comparison import compare
+from lisa_tf.corpus import read_sentences
+
 
 @pytest.fixture
 def grid(tmp_path, monkeypatch):
@@ -50,6 +53,11 @@ def test_a_row_is_scored_as_evaluate_scores_it_and_then_skipped(grid, trained, t
     f1, (low, high) = scores["srl_strict"]["f1"], scores["interval"]
     assert low < f1 < high
     assert f"| {f1:.2f} | {low:.2f} to" in (tmp_path / "runs/scores.md").read_text()
+    predicted = tmp_path / "runs/predictions/dev/lisa+gold-glove.bio"
+    gold = list(read_sentences(support.DEV_FILE))
+    [report] = compare(gold, {"": read_sentences(predicted)}, 1, 0)["systems"].values()
+    assert scores["oracles"] == {name: {"f1": at["f1"]} for name, at in report["oracles"].items()}
+    assert "lisa+gold-glove" in (tmp_path / "runs/plots/lisa-glove-oracles.svg").read_text()
     assert grid("ewt", "--only", "lisa+gold-glove") == ["# lisa+gold-glove: finished"]
 
 
