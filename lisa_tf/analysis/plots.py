@@ -1,6 +1,7 @@
 """A report's plots, at the width of a paper's column."""
 
-from collections.abc import Iterator, Mapping
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -16,6 +17,7 @@ STYLE: Any = {
     "axes.spines.right": False,
 }
 _ROLES = 10
+_NAME_WIDTH = 36
 _LINES = {
     "by_length": "Words in the sentence",
     "by_distance": "Words between the argument and its predicate",
@@ -36,7 +38,7 @@ def draw(systems: Mapping[str, Any]) -> Iterator[tuple[str, Figure]]:
 
 def draw_f1(systems: Mapping[str, Any], name: str) -> Figure:
     """Plots one breakdown, such as "by_length", with a line for each system."""
-    figure = Figure((3.3, 2.8), layout="constrained")
+    figure = Figure((3.3, 2.5), layout="constrained")
     axes = figure.subplots()
     keys = list(next(iter(systems.values()))[name])[:_ROLES]
     line = "" if name == "by_role" else "-"
@@ -47,9 +49,19 @@ def draw_f1(systems: Mapping[str, Any], name: str) -> Figure:
     axes.set_xticks(range(len(keys)), keys, **slant)
     axes.set(xlabel=_LINES[name], ylabel="F1")
     axes.grid(axis="y", alpha=0.3)
-    above: Any = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 2, "frameon": False}
-    axes.legend(axes.get_lines(), list(systems), **above)
+    _add_legend(figure, axes, list(systems))
     return figure
+
+
+def _add_legend(figure: Figure, axes: Axes, systems: Sequence[str]) -> None:
+    """Names the lines above the plot, in two columns if they fit. The figure grows to hold them."""
+    names = [textwrap.fill(system, _NAME_WIDTH) for system in systems]
+    style: Any = {"loc": "outside upper center", "frameon": False, "columnspacing": 1}
+    legend = figure.legend(axes.get_lines(), names, ncols=2, **style)
+    if legend.get_window_extent().width > figure.bbox.width:
+        legend.remove()
+        legend = figure.legend(axes.get_lines(), names, **style)
+    figure.set_figheight(figure.get_figheight() + legend.get_window_extent().height / figure.dpi)
 
 
 def _draw_confusion(axes: Axes, system: str, report: Mapping[str, Any]) -> None:
@@ -64,4 +76,4 @@ def _draw_confusion(axes: Axes, system: str, report: Mapping[str, Any]) -> None:
         axes.text(column, row, str(counts[row, column]), color=colour, ha="center", va="center")
     axes.set_xticks(range(len(roles)), roles, rotation=40, ha="right")
     axes.set_yticks(range(len(roles)), roles)
-    axes.set(xlabel="Predicted", ylabel="Gold", title=system)
+    axes.set(xlabel="Predicted", ylabel="Gold", title=textwrap.fill(system, _NAME_WIDTH))

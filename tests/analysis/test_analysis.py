@@ -1,6 +1,7 @@
 import itertools
 import json
 
+import matplotlib
 import numpy as np
 import pytest
 import support
@@ -8,6 +9,7 @@ from support import DEV_FILE
 
 from lisa_tf.analysis.breakdown import Breakdown, violations
 from lisa_tf.analysis.oracles import ORACLES, correct
+from lisa_tf.analysis.plots import STYLE, draw_f1
 from lisa_tf.analysis.significance import bootstrap, randomized_test
 from lisa_tf.corpus import Frame, Sentence
 from lisa_tf.corpus.tags import Span, to_tags
@@ -103,6 +105,17 @@ def test_a_report_gives_gold_100_everywhere_and_keeps_names_as_text(tmp_path):
     assert report["significance"][0]["p"]["f1"] == 0.01
     assert "<b>$" not in (tmp_path / "out/report.html").read_text()
     assert len(list((tmp_path / "out").glob("*.pdf"))) == 6
+
+
+@pytest.mark.parametrize(("length", "count"), [(4, 2), (22, 4), (30, 3), (120, 8)])
+def test_long_names_and_many_systems_stay_inside_a_plot(length, count):
+    report = {"by_length": {"1-10": {"f1": 70}, "11-20": {"f1": 60}}}
+    with matplotlib.rc_context(STYLE):
+        figure = draw_f1({f"{n}{'a' * length}": report for n in range(count)}, "by_length")
+        figure.draw_without_rendering()
+        drawn = figure.get_tightbbox()
+    assert all(figure.bbox_inches.contains(*corner) for corner in drawn.corners())
+    assert figure.axes[0].bbox.height / figure.dpi > 1.5
 
 
 def test_other_sentences_and_a_folder_in_use_are_refused(tmp_path):
