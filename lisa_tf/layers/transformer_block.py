@@ -10,8 +10,15 @@ from lisa_tf.layers.basic import LayerNorm, Linear
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.ops import mask_or_all
 
+
+def _gelu(inputs: tf.Tensor) -> tf.Tensor:
+    """`tf.nn.gelu` takes three times as long in bfloat16, which has no vectorised `erfc`."""
+    exact = tf.cast(inputs, tf.float32)
+    return tf.cast(exact * (0.5 + 0.5 * tf.math.erf(exact * 0.5**0.5)), inputs.dtype)
+
+
 ACTIVATIONS = {
-    "gelu": tf.nn.gelu,
+    "gelu": _gelu,
     "gelu_new": lambda inputs: tf.nn.gelu(inputs, approximate=True),
     "relu": tf.nn.relu,
 }
