@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lisa_tf.corpus.sentence import Frame, Sentence
 from lisa_tf.corpus.table import BLANK, NESTED, Table, format_table, read_tables
@@ -12,6 +12,7 @@ from lisa_tf.errors import ConfigError
 from lisa_tf.files import StrPath
 
 _NO_PREDICATE = ("-", BLANK)
+_UNKNOWN = "?"
 _COREFERENCE = re.compile(r"[-()|\d]+")
 _INNER_TAGS = re.compile(r"/(?:[BI]-.*|O)")
 
@@ -52,13 +53,19 @@ def read_bio(path: StrPath, columns: Columns) -> Iterator[Sentence]:
     """Yields a file's sentences. An `I-X` that continues nothing is read as `B-X`."""
     for table in read_tables(path):
         _check_shape(table, columns)
-        heads = table.heads(columns.head)
+        known_heads = _read_known_heads(table, columns.head)
+        heads = None if known_heads else table.heads(columns.head)
+        frames = _read_frames(table, columns)
+        senses = () if columns.sense is None else table.columns[columns.sense]
+        unsure = {row for row, sense in enumerate(senses) if sense == _UNKNOWN}
         yield table.sentence(
             table.columns[columns.word],
             pos=table.labels(columns.pos),
             heads=heads,
             relations=table.labels(columns.relation) if heads else None,
-            frames=_read_frames(table, columns),
+            frames=frames,
+            undecided=tuple(sorted(unsure - {frame.predicate for frame in frames})),
+            known_heads=known_heads,
             id=None if columns.sentence is None else table.columns[columns.sentence][0],
             document=None if columns.document is None else table.columns[columns.document][0],
         )
@@ -70,6 +77,9 @@ def format_bio(sentence: Sentence, number: int) -> str:
     blank, dashes = [BLANK] * length, ["-"] * length
     senses, lemmas = dashes.copy(), dashes.copy()
     frames = sentence.frames or ()
+    known_heads = [_UNKNOWN if head < 0 else head for head in sentence.known_heads or ()]
+    for position in sentence.undecided:
+        senses[position] = _UNKNOWN
     for frame in frames:
         senses[frame.predicate] = frame.sense or "-"
         lemmas[frame.predicate] = sentence.name_of(frame)
@@ -81,7 +91,7 @@ def format_bio(sentence: Sentence, number: int) -> str:
             sentence.words,
             sentence.pos or blank,
             sentence.pos or blank,
-            sentence.heads or blank,
+            sentence.heads or known_heads or blank,
             sentence.relations or blank,
             blank,
             senses,
@@ -104,6 +114,17 @@ def _check_shape(table: Table, columns: Columns) -> None:
                 "the word numbers start again",
                 "If a new sentence starts here, put a blank line before it.",
             )
+
+
+def _read_known_heads(table: Table, column: int | None) -> tuple[int, ...] | None:
+    """Returns a column of heads that has unknown ones, each as -1."""
+    cells = () if column is None else table.columns[column]
+    if _UNKNOWN not in cells:
+        return None
+    # With the unknown ones as roots, the rest must be a forest.
+    rooted = tuple("0" if cell == _UNKNOWN else cell for cell in cells)
+    heads = replace(table, columns=[rooted] * len(table.columns)).heads(column) or ()
+    return tuple(-1 if cell == _UNKNOWN else h for cell, h in zip(cells, heads, strict=True))
 
 
 def _read_frames(table: Table, columns: Columns) -> tuple[Frame, ...]:

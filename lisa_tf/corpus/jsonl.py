@@ -72,6 +72,11 @@ def from_result(fields: Mapping[str, Any]) -> Sentence:
     if (frames := _list_of(fields, "frames", Mapping)) is not None:
         read = sorted((_read_frame(f, len(sentence)) for f in frames), key=lambda f: f.predicate)
         sentence = replace(sentence, frames=tuple(read))
+    if undecided := set(_list_of(fields, "undecided", Integral) or ()):
+        if not undecided <= set(range(len(sentence))):
+            raise CorpusError(f"undecided must list words from 0 to {len(sentence) - 1}", _CURE)
+        undecided -= {frame.predicate for frame in sentence.frames or ()}
+        sentence = replace(sentence, undecided=tuple(sorted(undecided)))
     if problem := find_disagreement(sentence):
         raise CorpusError(problem, _CURE)
     return sentence

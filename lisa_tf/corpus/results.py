@@ -40,6 +40,7 @@ class Result(TypedDict, total=False):
     heads: list[int]
     relations: list[str]
     frames: list[FrameResult]
+    undecided: list[int]
     error: str
 
 
@@ -55,6 +56,7 @@ def to_result(sentence: Sentence) -> Result:
         offsets=None if offsets is None else [list(pair) for pair in offsets],
         **{name: list(values) for name, values in columns.items() if values is not None},
         frames=None if frames is None else [_frame_result(sentence, f) for f in frames],
+        undecided=list(sentence.undecided) or None,
         error=sentence.error,
     )
 

@@ -13,6 +13,9 @@ MAX_CHARACTERS, COUNTED_CHARACTERS = 16_000, 128
 NO_WORD = ""
 """Stands for each word of a format that holds none."""
 
+NO_TAG = "_"
+"""Stands for a POS tag that is unknown, in a sentence that has others."""
+
 Offsets = tuple[tuple[int, int], ...]
 
 
@@ -75,6 +78,9 @@ class Sentence:
         error: Why the sentence could not be labelled.
         path: The file that it came from, for messages.
         line: Its first line there.
+        undecided: The positions of words that may be predicates, although `frames` lacks them.
+        known_heads: In place of `heads`, part of a tree, with -1 for the other words. It is only
+            trained on.
     """
 
     words: tuple[str, ...]
@@ -92,6 +98,8 @@ class Sentence:
     error: str | None = None
     path: str | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
+    undecided: tuple[int, ...] = ()
+    known_heads: tuple[int, ...] | None = None
 
     def __len__(self) -> int:
         return len(self.words)

@@ -49,6 +49,12 @@ _LOSSES: list[tuple[str, tuple[str, ...], Callable[[Sentence], object]]] = [
         ("bio", "conll09", "conllu"),
         lambda s: tuple(map(format_cell, s.words)) != s.words,
     ),
+    (
+        "words that may be predicates, which will read as none",
+        ("conll09", "props"),
+        lambda s: s.undecided,
+    ),
+    ("partial trees", ("conll09", "conllu", "jsonl", "props"), lambda s: s.known_heads),
     ("raw text", (*_WITH_ROLE_COLUMNS, "conllu"), lambda s: s.text),
 ]
 

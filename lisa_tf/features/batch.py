@@ -29,7 +29,7 @@ class Totals(NamedTuple):
     def of(cls, sentences: Sequence[Sentence]) -> "Totals":
         """Returns the totals of `sentences`."""
         counts = [
-            (len(s), len(s.heads or ()), len(s.frames or ()), len(s) * len(s.frames or ()))
+            (len(s), _count_heads(s), len(s.frames or ()), len(s) * len(s.frames or ()))
             for s in sentences
         ]
         return cls(*np.maximum(np.sum(counts, axis=0), 1).astype(np.float32))
@@ -82,6 +82,7 @@ def make_training_batch(sentences: Sequence[Sentence], totals: Totals) -> Batch:
     width = max(map(len, sentences))
     frames = [frame for sentence in sentences for frame in sentence.frames or ()]
     return make_batch(sentences)._replace(
+        heads=_pad([s.heads or s.known_heads for s in sentences], width, UNKNOWN),
         pos=_pad([s.pos for s in sentences], width, ""),
         tags=_pad([frame.tags for frame in frames], width, ""),
         rolesets=np.array([frame.roleset or "" for frame in frames], object),
@@ -89,10 +90,16 @@ def make_training_batch(sentences: Sequence[Sentence], totals: Totals) -> Batch:
     )
 
 
+def _count_heads(sentence: Sentence) -> int:
+    return len(sentence.heads or ()) + sum(head != UNKNOWN for head in sentence.known_heads or ())
+
+
 def _predicate_flags(sentence: Sentence) -> list[int] | None:
     if sentence.frames is None:
         return None
     flags = [0] * len(sentence)
+    for position in sentence.undecided:
+        flags[position] = UNKNOWN
     for frame in sentence.frames:
         flags[frame.predicate] = 1
     return flags

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
-from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.corpus.sentence import NO_TAG, Sentence
 from lisa_tf.corpus.tags import OUTSIDE
 from lisa_tf.corpus.trees import tree_positions
 
@@ -50,7 +50,7 @@ class Labels:
             relations.update(sentence.relations or ())
             positions.update(tree_positions(sentence.heads or (), predicates))
             for word, tag in enumerate(sentence.pos or [""] * len(sentence)):
-                word_classes.add((tag, word in predicates))
+                word_classes.add(("" if tag == NO_TAG else tag, word in predicates))
             for frame in sentence.frames or ():
                 tags.update(frame.tags)
                 predicate_tags.update(frame.tags[frame.predicate : frame.predicate + 1])

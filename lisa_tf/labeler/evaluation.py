@@ -60,6 +60,8 @@ def _conceal(sentence: Sentence, keep_predicates: bool, keep_parse: bool) -> Sen
     return replace(
         sentence,
         pos=None,
+        undecided=(),
+        known_heads=None,
         frames=sentence.frames if keep_predicates else None,
         heads=sentence.heads if keep_parse else None,
         relations=sentence.relations if keep_parse else None,

@@ -189,7 +189,8 @@ def _read_answer(request: Sentence, outputs: dict[str, np.ndarray], row: int) ->
 
     if "status" in outputs and (status := outputs["status"][row].decode()) != OK:
         return _failed(request, f"the model refused the sentence ({status})")
-    answer = replace(request, pos=strings(outputs["pos"][row]) if "pos" in outputs else None)
+    pos = strings(outputs["pos"][row]) if "pos" in outputs else None
+    answer = replace(request, pos=pos, undecided=())
     if request.heads is None and "heads" in outputs:
         relations = strings(outputs["relations"][row]) if "relations" in outputs else None
         heads = tuple(outputs["heads"][row, : len(request)].tolist())

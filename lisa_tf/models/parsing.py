@@ -8,7 +8,7 @@ from lisa_tf.features.batch import Batch
 from lisa_tf.layers.ops import cross_entropy
 from lisa_tf.layers.parse import best_trees, to_positions
 from lisa_tf.layers.vocabulary import Vocabulary
-from lisa_tf.models.base import Reading
+from lisa_tf.models.base import Reading, token_mask
 
 
 def read_arcs(
@@ -20,7 +20,7 @@ def read_arcs(
         reading.losses["arcs"] = weight * tf.reduce_sum(losses) / batch.totals.parsed
     reading.arcs = logits
     # A sentence with a parse of its own counts as empty, so that no tree is searched for it.
-    is_given = batch.heads[:, 0] >= 0
+    is_given = tf.reduce_all((batch.heads >= 0) | ~token_mask(batch), 1) & (batch.lengths > 0)
     own = best_trees(logits, tf.where(is_given, 0, batch.lengths))
     reading.heads = tf.where(is_given[:, None], batch.heads, own)
 

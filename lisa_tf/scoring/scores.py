@@ -42,7 +42,7 @@ class Scores:
         if gold.frames is None:
             return
         self.has_roles |= predicted.frames is not None
-        frames = predicted.frames or ()
+        frames = [f for f in predicted.frames or () if f.predicate not in gold.undecided]
         self.official.add(gold.frames, frames)
         self.strict.add(gold.frames, frames)
         wanted, found = ({frame.predicate for frame in side} for side in (gold.frames, frames))

@@ -4,7 +4,7 @@ import functools
 import unicodedata
 from dataclasses import dataclass
 
-from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.corpus.sentence import NO_TAG, Sentence
 from lisa_tf.scoring.counts import percent
 
 
@@ -33,6 +33,8 @@ class SyntaxCounts:
         self.saw_heads |= bool(gold.heads and predicted.heads)
         self.saw_relations |= bool(gold.relations and predicted.relations)
         for word, tag in enumerate(gold.pos or ()):
+            if tag == NO_TAG:
+                continue
             self.tagged += 1
             self.right_tags += bool(predicted.pos and predicted.pos[word] == tag)
         for word, head in enumerate(gold.heads or ()):

@@ -87,7 +87,7 @@ def check_training_data(abilities: Abilities, sentences: Sequence[Sentence], is_
     if is_new and abilities.labels_roles and not any(sentence.frames for sentence in sentences):
         cure = "Check the file against docs/data.md, or train a parser on it."
         raise CorpusError("no sentence has a predicate to learn roles from", cure, path)
-    if is_new and abilities.parses and not any(sentence.heads for sentence in sentences):
+    if is_new and abilities.parses and not any(s.heads or s.known_heads for s in sentences):
         cure = "Fill in the heads, or train a model without syntax, such as ewt-sa-small."
         raise CorpusError("no sentence has a parse to learn from", cure, path)
     if abilities.needs_parse:
