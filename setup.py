@@ -32,6 +32,8 @@ setup(
         "huggingface-hub>=0.30",
         "jinja2>=3.1",
         "keras>=3.15,<4",
+        "lemminflect>=0.2.3",
+        "lxml>=5",
         "matplotlib>=3.10",
         "numpy>=2",
         "platformdirs>=4",

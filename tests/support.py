@@ -21,6 +21,7 @@ from lisa_tf.labeler import Labeler
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests/data"
 HUB_MODULE = DATA / "elmo-hub/module"
+FRAMES = DATA / "frames"
 TRAIN_FILE = ROOT / "lisa_tf/bundled/sample-train.bio"
 DEV_FILE = ROOT / "lisa_tf/bundled/sample-dev.bio"
 TRAIN, DEV = read_corpus([TRAIN_FILE]), read_corpus([DEV_FILE])

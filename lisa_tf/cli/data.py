@@ -11,7 +11,7 @@ _SOURCE = click.Path(exists=True, path_type=Path)
 
 @click.group()
 def data() -> None:
-    """Build an open corpus."""
+    """Build an open corpus, or fetch PropBank's frame files."""
 
 
 @data.command()
@@ -35,3 +35,13 @@ def ewt(folder: Path, ud: Path | None, propbank: Path | None) -> None:
         click.echo(f"{folder / split}.bio: {', '.join(held)}")
         for reason, count in (+report).items():
             click.echo(f"  {count:,} sentence(s) {reason}")
+
+
+@data.command()
+@click.option("--source", type=_SOURCE, help="A folder or archive of propbank-frames.")
+def frames(source: Path | None) -> None:
+    """Fetch PropBank's frame files into the cache, for their lexicon and their examples."""
+    from lisa_tf.datasets.frames import fetch_frames, read_rolesets
+
+    folder = fetch_frames(source)
+    click.echo(f"{folder}: {len({r.get('id') for r in read_rolesets(folder)}):,} rolesets")

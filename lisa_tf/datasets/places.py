@@ -22,9 +22,15 @@ def remember(name: str, folder: Path) -> None:
 
 def find_split(name: str, split: str) -> str:
     """Returns the path of the "train", "dev" or "test" file of the corpus that was built last."""
-    record = cache_folder() / f"{name}.path"
-    path = Path(record.read_text("utf-8"), f"{split}.bio") if record.exists() else None
-    if not (path and path.exists()):
+    path = split_if_built(name, split)
+    if not path:
         cure = f"Build the open corpus with `lisa data {name} DIR`, or pass --train_files FILE."
         raise ConfigError("there is nothing to train on", cure)
-    return str(path)
+    return path
+
+
+def split_if_built(name: str, split: str) -> str | None:
+    """Returns the same, or `None` if there is no such file."""
+    record = cache_folder() / f"{name}.path"
+    path = Path(record.read_text("utf-8"), f"{split}.bio") if record.exists() else None
+    return str(path) if path and path.exists() else None

@@ -1,5 +1,6 @@
 """From role scores to a loss, or to legal tags."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,6 +32,8 @@ class Decoding(Settings):
         per_frame: Average the loss over predicates, not over predicate-word pairs.
         temperature: Divides the scores that confidences come from.
         min_confidence: Arguments with less are left out. F1 peaks at about half its own value.
+        own_roles: Allow only the numbered roles that the roleset has. It needs a lexicon.
+        unique_roles: Keep only the most probable span of each numbered role, `C-` and `R-` aside.
     """
 
     crf: bool = False
@@ -39,6 +42,8 @@ class Decoding(Settings):
     per_frame: bool = False
     temperature: float = 1.0
     min_confidence: float = 0.0
+    own_roles: bool = False
+    unique_roles: bool = False
 
     def __post_init__(self) -> None:
         if not self.temperature >= 0.5:
@@ -104,10 +109,24 @@ class RoleDecoder(Layer):
         continuations = np.array([ids.get(f"I{tag[1:]}", -1) for tag in ids], np.int32)
         scores, *potentials = (x / self.decoding.temperature for x in (logits, *self.potentials()))
         confidences = span_probabilities(scores, tags, potentials, continuations)
-        if not self.decoding.min_confidence:
+        if not (self.decoding.min_confidence or self.decoding.unique_roles):
             return tags, confidences
         is_argument = [False, *(tag[2:].removeprefix("C-") not in ("", VERB) for tag in ids)]
         is_weak = tf.gather(is_argument, tags + 1) & (confidences < self.decoding.min_confidence)
+        if self.decoding.unique_roles:
+            is_weak |= self._repeats(tags, confidences)
         return tf.where(is_weak, ids[OUTSIDE], tags), tf.where(
             is_weak, 1 - confidences, confidences
         )
+
+    def _repeats(self, tags: tf.Tensor, confidences: tf.Tensor) -> tf.Tensor:
+        """Marks the words of each numbered role but those of its most probable span."""
+        names = [OUTSIDE, *self.labels.tags]  # The first stands for padding.
+        numbered = (re.fullmatch(r"[BI]-A(?:RG)?(\d)", name) for name in names)
+        numbers = tf.gather([int(match[1]) if match else -1 for match in numbered], tags + 1)
+        spans = tf.cumsum(tf.gather([int(name[0] == "B") for name in names], tags + 1), 1)
+        # [frames, tokens, numbers]. The 1 sets a span of any confidence above the other words.
+        strengths = tf.one_hot(numbers, 10) * (1 + confidences[..., None])
+        strongest = tf.gather(spans, tf.argmax(strengths, 1), batch_dims=1)
+        kept = tf.gather(strongest, tf.maximum(numbers, 0), batch_dims=1)
+        return (numbers >= 0) & (spans != kept)

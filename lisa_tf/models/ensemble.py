@@ -84,7 +84,8 @@ class _MeanDecoder(RoleDecoder):
             name: fmean(getattr(decoder.decoding, name) for decoder in decoders)
             for name in ("temperature", "min_confidence")
         }
-        super().__init__(decoders[0].labels, Decoding(**means))
+        unique_roles = all(decoder.decoding.unique_roles for decoder in decoders)
+        super().__init__(decoders[0].labels, Decoding(**means, unique_roles=unique_roles))
         self._potentials = [decoder.potentials for decoder in decoders]
 
     def potentials(self) -> tuple[tf.Tensor, ...]:

@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from lisa_tf.features.batch import UNKNOWN, Batch
 from lisa_tf.features.labels import Labels
+from lisa_tf.features.lexicon import Lexicon
 from lisa_tf.labeler.backend import Abilities
 from lisa_tf.layers.base import Layer, register
 from lisa_tf.layers.biaffine import ArcScorer, RelationScorer
@@ -21,6 +22,7 @@ from lisa_tf.models.lisa_settings import LossWeights
 from lisa_tf.models.parsing import read_arcs, read_relations
 from lisa_tf.models.path_roles import PathRoles
 from lisa_tf.models.rolesets import RolesetTagger
+from lisa_tf.models.senses import FUNCTION_SCORES, SenseChooser
 from lisa_tf.models.tagger import WordTagger
 
 
@@ -40,6 +42,8 @@ class Flagship(Model):
         max_distance: Words further from the predicate count as this far.
         own_trees: The share of training sentences whose roles read the model's parse, not the gold.
         dropout: The rate before every projection and classifier.
+        lexicon: Offers the rolesets, each of which is then chosen before its roles and guides
+            them. Without it, rolesets are guessed from the training data, apart from the roles.
     """
 
     embedder: Embedder
@@ -59,6 +63,7 @@ class Flagship(Model):
         dropout: float = 0.1,
         loss_weights: LossWeights | None = None,
         decoding: Decoding | None = None,
+        lexicon: Lexicon | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -75,6 +80,7 @@ class Flagship(Model):
         self.dropout = dropout
         self.loss_weights = loss_weights or LossWeights()
         self.decoding = decoding or Decoding()
+        self.lexicon = lexicon
         self.drop = Dropout(dropout)
         self.drop_trees = Dropout(own_trees, rescale=False)
         self.tagger = WordTagger(labels, True, units, 0.0, 0.0)
@@ -82,8 +88,11 @@ class Flagship(Model):
         self.relations = Vocabulary(labels.relations)
         if self.relations:
             self.relation_scorer = RelationScorer(len(self.relations), relation_size, 0.0, dropout)
-        self.rolesets = RolesetTagger(labels, roleset_size, dropout) if labels.rolesets else None
-        self.roles = PathRoles(len(labels.tags), units, lstm_units, depth, max_distance, dropout)
+        guesses = labels.rolesets and not lexicon
+        self.rolesets = RolesetTagger(labels, roleset_size, dropout) if guesses else None
+        self.senses = SenseChooser(labels, lexicon, roleset_size, dropout) if lexicon else None
+        scores = len(labels.tags) + (FUNCTION_SCORES if lexicon else 0)
+        self.roles = PathRoles(scores, units, lstm_units, depth, max_distance, dropout)
         self.decoder = RoleDecoder(labels, self.decoding, self.loss_weights.roles)
         self.create_weights()
 
@@ -100,9 +109,12 @@ class Flagship(Model):
         batch = batch._replace(words=_straighten_quotes(batch.words))
         reading, mask, weights = Reading(), token_mask(batch), self.loss_weights
         states = self.drop(self.embed(batch, training), training=training)
-        self.tagger.tag(states, batch, reading, weights.words, training)
+        hinted = tf.concat([states, self.senses.hints(batch)], -1) if self.senses else states
+        self.tagger.tag(hinted, batch, reading, weights.words, training)
         if self.rolesets:
             self.rolesets.attach(states, batch, reading, weights.rolesets, training)
+        if self.senses:
+            choose = self.senses.attach(states, batch, reading, weights.rolesets, training)
         arcs = self.arc_scorer(states, mask, training=training)
         parsed = self._parse(states, arcs, batch, reading, training)
         if training and self.own_trees:
@@ -115,7 +127,14 @@ class Flagship(Model):
 
         def score_roles(frames: tf.Tensor) -> tf.Tensor:
             features = self.syntax(parsed.heads, parsed.relations, frames) if self.syntax else None
-            return self.roles(states, frames, parsed.heads, mask, features, training=training)
+            inputs = states, frames, parsed.heads, mask, features
+            if not self.senses:
+                return self.roles(*inputs, training=training)
+            rolesets = choose(frames)
+            scores = self.roles(*inputs, training=training, senses=self.senses.describe(rolesets))
+            # Gold roles do sometimes break the rule, and would then have an endless loss.
+            only_own = self.decoding.own_roles and not training
+            return self.senses.number_roles(scores, rolesets, only_own)
 
         reading.score_roles = score_roles
         return reading

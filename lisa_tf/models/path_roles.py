@@ -24,6 +24,7 @@ class PathRoles(Layer):
         heads: int32 `[batch, tokens]`.
         mask: bool `[batch, tokens]`.
         features: float `[frames, tokens, any]`.
+        senses: float `[frames, any]`: what is known of each predicate's roleset.
 
     Returns:
         `[frames, tokens, classes]` logits.
@@ -59,6 +60,7 @@ class PathRoles(Layer):
         mask: tf.Tensor,
         features: tf.Tensor | None = None,
         training: bool = False,
+        senses: tf.Tensor | None = None,
     ) -> tf.Tensor:
         sentences, forest = frames[:, 0], Forest(heads)
         steps = tf.maximum(forest.meet(frames).from_word - 1, 0)
@@ -72,7 +74,10 @@ class PathRoles(Layer):
             self.distances(tf.clip_by_value(distances, 0, 2 * self.max_distance)),
             *([] if features is None else [self.from_features(features)]),
         ]
-        pairs = tf.add_n(parts) + self.as_predicate(tf.gather_nd(states, frames))[:, None]
+        predicates = tf.gather_nd(states, frames)
+        if senses is not None:
+            predicates = tf.concat([predicates, senses], 1)
+        pairs = tf.add_n(parts) + self.as_predicate(predicates)[:, None]
         pairs = self.drop(leaky_relu(pairs), training=training)
         pairs = self.lstms(pairs, tf.gather(mask, sentences), training=training)
         return self.classifier(self.drop(pairs, training=training))
