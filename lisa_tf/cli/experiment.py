@@ -27,6 +27,7 @@ _BINDINGS = {
     "dev_files": "Experiment.dev_files",
     "input_format": "Experiment.file_format",
     "init_from": "Experiment.init_from",
+    "warm_start": "Experiment.warm_start",
     "transition_stats": "Experiment.transition_stats",
     "word_vectors": "words.vectors",
     "elmo": "elmo.source",
@@ -61,6 +62,7 @@ _options = combined(
     ),
     input_format_option,
     click.option("--init_from", metavar="MODEL", help="Go on training this; CONFIG is optional."),
+    click.option("--warm_start", metavar="MODEL", help="Start CONFIG's model from these weights."),
     click.option("--word_vectors", metavar="FILE", callback=_source, help="GloVe or the like."),
     click.option("--elmo", metavar="HANDLE_OR_DIR", callback=_source, help="The ELMo to use."),
     click.option("--transformer", metavar="NAME_OR_DIR", callback=_source, help="The BERT to use."),
@@ -125,8 +127,8 @@ def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
         from lisa_tf.config.experiment import configured
         from lisa_tf.loading import saved_model_of
 
-        if values["init_from"]:
-            values["init_from"] = str(saved_model_of(values["init_from"]).resolve())
+        for name in filter(values.get, ("init_from", "warm_start")):
+            values[name] = str(saved_model_of(values[name]).resolve())
         flags = {f"--{n}": {_BINDINGS[n]: v} for n, v in values.items() if v is not None}
 
         @contextmanager

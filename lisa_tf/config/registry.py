@@ -11,20 +11,23 @@ import gin
 
 from lisa_tf import layers, models
 from lisa_tf.corpus import Columns
+from lisa_tf.datasets.frame_examples import frame_examples
+from lisa_tf.datasets.frames import frame_lexicon
 from lisa_tf.features.batching import Batching
-from lisa_tf.training import Experiment, Optimization, Selection, inputs
+from lisa_tf.training import Experiment, Optimization, Selection, Source, inputs
 from lisa_tf.training.optimizers import Adadelta, Adam
 from lisa_tf.training.schedules import InverseSqrt, Triangle
 
 _CONFIGURABLES: list[Any] = [
     *(Experiment, Columns, Batching, Optimization, Selection),
+    *(Source, frame_examples, frame_lexicon),
     *(Adam, Adadelta, InverseSqrt, Triangle),
     *(inputs.words, inputs.spelling, inputs.elmo, inputs.transformer),
     *(models.Lisa, models.Sizes, models.Wiring, models.Dropouts, models.LossWeights),
     *(models.BiLstm, models.Flagship, models.Parser, models.Decoding),
     *(layers.TreeGru, layers.ShortestPath, layers.TreePosition, layers.Pattern),
 ]
-_FROM_TRAINING = ("self", "kwargs", "labels", "embedder", "syntax", "sentences")
+_FROM_TRAINING = ("self", "kwargs", "labels", "embedder", "syntax", "lexicon", "sentences")
 
 
 def _register(target: Any) -> list[str]:

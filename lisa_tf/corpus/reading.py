@@ -72,7 +72,7 @@ def read_sentences(
 def read_corpus(
     paths: Iterable[StrPath], columns: Columns | None = None, file_format: str | None = None
 ) -> list[Sentence]:
-    """Returns the sentences that a model is to read: each path must have some, with words."""
+    """Returns those of `stream_corpus` as a list, whose size is limited."""
     corpus, words = [], 0
     too_large = "Split it, or use a part: the corpus is held in memory."
     for path in paths:
@@ -81,19 +81,28 @@ def read_corpus(
             raise CorpusError(
                 f"this is past the limit of {MAX_CORPUS_BYTES:,} bytes", too_large, path
             )
-        before = words
-        for sentence in filter(None, read_sentences(path, file_format, columns)):
-            if not sentence.has_words:
-                cure = "Join them with `lisa convert --words FILE`, or pass a .bio file."
-                raise CorpusError("the file holds roles but no words", cure, sentence.path)
+        for sentence in stream_corpus([path], columns, file_format):
             if (words := words + len(sentence)) > MAX_CORPUS_WORDS:
                 raise sentence.refusal(
                     f"is past the limit of {MAX_CORPUS_WORDS:,} words", too_large
                 )
             corpus.append(sentence)
-        if words == before:
-            raise CorpusError("the file holds no sentences", "Check the path.", path)
     return corpus
+
+
+def stream_corpus(
+    paths: Iterable[StrPath], columns: Columns | None = None, file_format: str | None = None
+) -> Iterator[Sentence]:
+    """Yields the sentences that a model is to read: each path must have some, with words."""
+    for path in paths:
+        sentence = None
+        for sentence in filter(None, read_sentences(path, file_format, columns)):
+            if not sentence.has_words:
+                cure = "Join them with `lisa convert --words FILE`, or pass a .bio file."
+                raise CorpusError("the file holds roles but no words", cure, sentence.path)
+            yield sentence
+        if sentence is None:
+            raise CorpusError("the file holds no sentences", "Check the path.", path)
 
 
 def _corpus_in(folder: Path) -> list[StrPath]:

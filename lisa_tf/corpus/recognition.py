@@ -16,8 +16,8 @@ _NOT_A_WORD = re.compile(r"\s*(#.*=|#begin|# newdoc|# newpar|\d+[-.]\d+\s)")
 
 
 def named_format(path: StrPath) -> str | None:
-    """Returns the format that a file's name ends with, before any `.gz`."""
-    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix.removeprefix(".")
+    """Returns the format that a file's name ends with, before any `.gz` or `.xz`."""
+    suffix = Path(re.sub(r"\.[gx]z$", "", Path(path).name.lower())).suffix.removeprefix(".")
     return suffix if suffix in _SUFFIXES else None
 
 

@@ -4,10 +4,12 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.corpus.store import shapes_of
 from lisa_tf.errors import ConfigError
 
 Update = Sequence[Sequence[Sentence]]
@@ -47,22 +49,30 @@ class Batching:
         size: Callable[[Sentence], int] = len,
     ) -> Iterator[list[int]]:
         """Yields batches of the indices in `order`, shortest first, with ties in that order."""
-        frame_counts = [len(s.frames or ()) if self.frames else 0 for s in sentences]
-        sizes = list(map(size, sentences))
-        batch: list[int] = []
-        frames = 0
-        for index in sorted(order, key=lambda i: (sizes[i], frame_counts[i])):
-            if batch and (
-                (len(batch) + 1) * sizes[index] > (self.tokens or math.inf)
-                or len(batch) == self.sentences
-                or frames + frame_counts[index] > (self.frames or math.inf)
+        shapes = np.array([(size(s), len(s.frames or ())) for s in sentences]).reshape(-1, 2)
+        ranked, edges = self.cut(shapes, np.array(order, int))
+        return (ranked[start:end].tolist() for start, end in pairwise(edges))
+
+    def cut(self, shapes: np.ndarray, order: np.ndarray) -> tuple[np.ndarray, list[int]]:
+        """Does the work of `group` on `[sentences, 2]` counts of tokens and frames.
+
+        Returns:
+            The sorted indices, and the edges of the batches among them.
+        """
+        sizes, counts = shapes[order, 0], shapes[order, 1] * bool(self.frames)
+        ranks = np.lexsort((counts, sizes))
+        edges, frames = [0], 0
+        for place, (size, count) in enumerate(zip(sizes[ranks], counts[ranks], strict=True)):
+            held = place - edges[-1]
+            if held and (
+                (held + 1) * int(size) > (self.tokens or math.inf)
+                or held == self.sentences
+                or frames + int(count) > (self.frames or math.inf)
             ):
-                yield batch
-                batch, frames = [], 0
-            batch.append(index)
-            frames += frame_counts[index]
-        if batch:
-            yield batch
+                edges.append(place)
+                frames = 0
+            frames += int(count)
+        return order[ranks], [*edges, len(order)] if len(order) else []
 
     def deal(self, update: Update, replicas: int) -> list[Update]:
         """Divides an update into rounds, in each of which every replica has one batch.
@@ -92,27 +102,33 @@ class UpdatePlan:
     """
 
     def __init__(self, sentences: Sequence[Sentence], batching: Batching, seed: int) -> None:
+        self._shapes = shapes_of(sentences)
         if batching.min_batches > 1:
-            share = math.ceil(sum(map(len, sentences)) / batching.min_batches)
+            share = math.ceil(self._shapes[:, 0].sum() / batching.min_batches)
             batching = replace(batching, tokens=min(batching.tokens or share, share))
         self.sentences = sentences
         self.batching = batching
         self.seed = seed
         # Shuffling only swaps sentences of equal size, so every epoch has as many steps.
-        self.steps_per_epoch = len(self.epoch(0))
+        self.steps_per_epoch = len(self._indices(0))
 
     def epoch(self, number: int) -> list[list[list[Sentence]]]:
         """Returns an epoch's updates, each a list of batches."""
-        random = np.random.default_rng([self.seed, number])
-        order = random.permutation(len(self.sentences)).tolist()
-        groups = list(self.batching.group(self.sentences, order))
-        batches = [[self.sentences[i] for i in groups[g]] for g in random.permutation(len(groups))]
-        size = self.batching.accumulate
-        return [batches[start : start + size] for start in range(0, len(batches), size)]
+        return list(map(self._fetch, self._indices(number)))
 
     def updates(self, first_step: int) -> Iterator[list[list[Sentence]]]:
         """Yields updates without end, having skipped `first_step` of them."""
         number, skipped = divmod(first_step, self.steps_per_epoch)
         while True:
-            yield from self.epoch(number)[skipped:]
+            yield from map(self._fetch, self._indices(number)[skipped:])
             number, skipped = number + 1, 0
+
+    def _indices(self, epoch: int) -> list[list[np.ndarray]]:
+        random = np.random.default_rng([self.seed, epoch])
+        ranked, edges = self.batching.cut(self._shapes, random.permutation(len(self.sentences)))
+        batches = [ranked[edges[n] : edges[n + 1]] for n in random.permutation(len(edges) - 1)]
+        size = self.batching.accumulate
+        return [batches[start : start + size] for start in range(0, len(batches), size)]
+
+    def _fetch(self, update: list[np.ndarray]) -> list[list[Sentence]]:
+        return [[self.sentences[index] for index in batch] for batch in update]

@@ -1,5 +1,6 @@
 """Deals a corpus into folds, for jackknifing and for ensembles."""
 
+import hashlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,8 +10,10 @@ from lisa_tf.corpus.sentence import Sentence
 
 def deal_into_folds(corpus: Sequence[Sentence], folds: int) -> list[int]:
     """Returns each sentence's fold, whatever a run's seed. Copies of a sentence share one."""
-    distinct = dict.fromkeys(sentence.words for sentence in corpus)
+    numbers: dict[bytes, int] = {}
+    # Hashes stand for the words, which a corpus on disk has too many of to hold.
+    keys = (hashlib.blake2b(ascii(s.words).encode(), digest_size=16).digest() for s in corpus)
+    distinct = [numbers.setdefault(key, len(numbers)) for key in keys]
     # Unlike NumPy's newer generators, this one gives the same numbers in every version.
-    dealt = np.random.RandomState(0).permutation(len(distinct)) % folds
-    fold_of = dict(zip(distinct, dealt.tolist(), strict=True))
-    return [fold_of[sentence.words] for sentence in corpus]
+    dealt = np.random.RandomState(0).permutation(len(numbers)) % folds
+    return dealt[distinct].tolist()

@@ -2,5 +2,6 @@
 
 from lisa_tf.training.experiment import Experiment, Optimization, Selection
 from lisa_tf.training.loop import train
+from lisa_tf.training.sources import Source
 
-__all__ = ["Experiment", "Optimization", "Selection", "train"]
+__all__ = ["Experiment", "Optimization", "Selection", "Source", "train"]

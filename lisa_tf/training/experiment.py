@@ -3,27 +3,32 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any
 
 import keras
+import numpy as np
 
 from lisa_tf.corpus import Columns, Sentence, read_corpus
-from lisa_tf.corpus.reading import FORMATS
+from lisa_tf.corpus.reading import FORMATS, stream_corpus
 from lisa_tf.corpus.sentence import MAX_TOKENS
-from lisa_tf.datasets.places import find_split
+from lisa_tf.corpus.store import shapes_of
+from lisa_tf.datasets.places import find_split, split_if_built
 from lisa_tf.errors import ConfigError, CorpusError, suggest
 from lisa_tf.features.batching import Batching
 from lisa_tf.features.folds import deal_into_folds
 from lisa_tf.features.labels import Labels
+from lisa_tf.features.lexicon import Lexicon
 from lisa_tf.features.transitions import with_transition_file
 from lisa_tf.layers.embedders.base import Concatenation, Embedder
 from lisa_tf.layers.syntax.base import SyntaxEncoder
 from lisa_tf.layers.syntax.combination import Combination
 from lisa_tf.models.base import Model
 from lisa_tf.models.extension import load_extended
+from lisa_tf.models.warm_start import copy_matching_weights
 from lisa_tf.training.optimizers import Adadelta, Adam
+from lisa_tf.training.sources import Source
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +40,7 @@ METRICS = (
         for g in ("srl_strict", "srl", "semantic", "predicates")
         for m in ("f1", "precision", "recall")
     ),
-    *("srl.perfect", "pos.accuracy", "parse.uas", "parse.las"),
+    *("srl.perfect", "pos.accuracy", "parse.uas", "parse.las", "rolesets.accuracy"),
 )
 
 
@@ -121,6 +126,11 @@ class Experiment:
         max_length: Longer training sentences are left out.
         folds: Deals the training sentences into this many folds; see `held_out`.
         held_out: The fold, from 0, that is not trained on. Labels still come from all folds.
+        sources: More to train on, each with its own weight and schedule.
+        avoid_files: Like dev, these remove from `sources` any sentence that shares a run of 7 words
+            with them. The test file of `corpus`, if that is built, is always among them.
+        lexicon: Makes the lexicon of a `Flagship`.
+        warm_start: A saved model, of this design or another, whose weights start the new model's.
     """
 
     model: Callable[..., Model] | None = None
@@ -140,6 +150,10 @@ class Experiment:
     init_from: str | None = None
     corpus: str | None = None
     file_format: str | None = None
+    sources: Sequence[Source] = ()
+    avoid_files: Sequence[str] = ()
+    lexicon: Callable[[], Lexicon] | None = None
+    warm_start: str | None = None
 
     def __post_init__(self) -> None:
         if not (self.init_from or (self.model and self.inputs)):
@@ -152,26 +166,44 @@ class Experiment:
         _check(self, ["max_length"], int, 1, MAX_TOKENS + 1)
         _check(self, ["folds"], int, 2)
         _check(self, ["held_out"], int, 0, self.folds)
-        for name in ("inputs", "train_files", "dev_files"):
+        for name in ("inputs", "train_files", "dev_files", "sources", "avoid_files"):
             if not isinstance(getattr(self, name), list | tuple):
                 raise ConfigError(f"Experiment.{name} is not a list", "Put it in [brackets].")
+        if not all(isinstance(source, Source) for source in self.sources):
+            cure = "Write each as @name/Source(), with the parentheses."
+            raise ConfigError("Experiment.sources holds what is not a Source", cure)
+        if self.init_from and self.warm_start:
+            cure = "--init_from keeps the model's design, and --warm_start takes CONFIG's. Use one."
+            raise ConfigError("the run has two models to start from", cure)
 
     def read_training_files(self) -> list[Sentence]:
         """Returns the sentences of all folds."""
-        if not (self.train_files or self.corpus):
-            raise ConfigError("there is nothing to train on", "Pass --train_files FILE.")
-        return self._read(self.train_files, "train")
+        return self._read(read_corpus, self.train_files, "train")
+
+    def stream_training_files(self) -> Iterator[Sentence]:
+        """Yields the same, however many they are."""
+        return self._read(stream_corpus, self.train_files, "train")
 
     def read_dev_files(self) -> list[Sentence]:
         """Returns the sentences that choose the model."""
-        return self._read(self.dev_files, "dev")
+        return self._read(read_corpus, self.dev_files, "dev")
+
+    def read_avoided(self) -> list[Sentence]:
+        """Returns the sentences, besides dev's, that no source may give away."""
+        test = self.corpus and split_if_built(self.corpus, "test")
+        return read_corpus(self.avoid_files, self.columns) + read_corpus([test] if test else [])
 
     def training_part(self, corpus: Sequence[Sentence]) -> list[Sentence]:
         """Returns the sentences of `corpus` that are trained on."""
-        folds = deal_into_folds(corpus, self.folds)
-        part = [s for s, fold in zip(corpus, folds, strict=True) if fold != self.held_out]
-        kept = [sentence for sentence in part if len(sentence) <= self.max_length]
-        if not kept:
+        return [corpus[row] for row in self.training_rows(corpus)]
+
+    def training_rows(self, corpus: Sequence[Sentence]) -> np.ndarray:
+        """Returns the indices of those."""
+        part = np.arange(len(corpus))
+        if self.held_out is not None:
+            part = part[np.array(deal_into_folds(corpus, self.folds)) != self.held_out]
+        kept = part[shapes_of(corpus)[part, 0] <= self.max_length]
+        if not len(kept):
             cause = f"no sentence of up to {self.max_length} words is left to train on"
             raise CorpusError(cause, "Put a blank line between sentences.", corpus[0].path)
         if len(kept) < len(part):
@@ -184,26 +216,37 @@ class Experiment:
         labels = Labels.count(corpus)
         if self.init_from:
             return load_extended(self.init_from, labels)
+        old = load_extended(self.warm_start, labels) if self.warm_start else None
+        model = self._new_model(old.labels if old else labels, part)
+        if old:
+            copy_matching_weights(old, model)
+        return model
+
+    def _new_model(self, labels: Labels, part: Sequence[Sentence]) -> Model:
         assert self.model
+        options: dict[str, Any] = {}
+        if self.lexicon:
+            options["lexicon"] = lexicon = self.lexicon()
+            labels = replace(labels, rolesets=lexicon.missing(labels.rolesets))
         if self.transition_stats:
             labels = with_transition_file(labels, self.transition_stats)
         embedders = [make(part) for make in self.inputs]
         embedder = embedders[0] if len(embedders) == 1 else Concatenation(embedders)
-        encoders = [make(labels) for make in self.syntax_makers]
-        if not encoders:
-            return self.model(labels, embedder)
-        syntax = encoders[0] if len(encoders) == 1 else Combination(encoders)
-        return self.model(labels, embedder, syntax=syntax)
+        if encoders := [make(labels) for make in self.syntax_makers]:
+            options["syntax"] = encoders[0] if len(encoders) == 1 else Combination(encoders)
+        return self.model(labels, embedder, **options)
 
     @property
     def syntax_makers(self) -> list[MakeSyntax]:
         """`syntax` as a list."""
         return [self.syntax] if callable(self.syntax) else list(self.syntax or ())
 
-    def _read(self, files: Sequence[str], split: str) -> list[Sentence]:
+    def _read(self, read: Callable[..., Any], files: Sequence[str], split: str) -> Any:
         if self.corpus and not (self.train_files or files):
-            return read_corpus([find_split(self.corpus, split)])
-        return read_corpus(files, self.columns, self.file_format)
+            return read([find_split(self.corpus, split)])
+        if split == "train" and not (files or self.sources):
+            raise ConfigError("there is nothing to train on", "Pass --train_files FILE.")
+        return read(files, self.columns, self.file_format)
 
 
 def _check(owner: Any, names: list[str], kind: Any, least: int, limit: int | None = None) -> None:

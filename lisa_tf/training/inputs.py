@@ -43,6 +43,7 @@ def transformer(
     dropout: float = 0.1,
     layers: int | None = None,
     frozen_layers: int = 0,
+    piece_dropout: float = 0.0,
 ) -> Embedder:
     """A BERT or a RoBERTa; see `load_transformer` and `Transformer`."""
     return load_transformer(
@@ -52,4 +53,5 @@ def transformer(
         tune_pieces=tune_pieces,
         dropout=dropout,
         frozen_layers=frozen_layers,
+        piece_dropout=piece_dropout,
     )

@@ -1,12 +1,11 @@
 """The Python loop around the compiled step: it reports, evaluates, saves and resumes."""
 
-import hashlib
 import logging
 import math
 import signal
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
@@ -14,15 +13,14 @@ from pathlib import Path
 import keras
 import tensorflow as tf
 
-from lisa_tf.corpus import Sentence
 from lisa_tf.errors import ConfigError
 from lisa_tf.export.saved_model import export_model, newest_version
-from lisa_tf.features.batching import UpdatePlan
 from lisa_tf.files import StrPath
 from lisa_tf.inference.cache import FrozenCache
 from lisa_tf.models.saving import load_model, load_variables
 from lisa_tf.progress import progress_bar
 from lisa_tf.training.cluster import Cluster
+from lisa_tf.training.data import TrainingData
 from lisa_tf.training.datasets import distribute
 from lisa_tf.training.experiment import Experiment
 from lisa_tf.training.run_directory import STATE, Progress, RunDirectory
@@ -72,24 +70,28 @@ def fit(
     """
     directory = RunDirectory(save_dir)
     directory.check_free_for(config)
-    corpus = experiment.read_training_files()
-    dev = experiment.read_dev_files()
-    fingerprint = _fingerprint(corpus, dev)
+    data = TrainingData(experiment)
     cluster = Cluster(strategy or tf.distribute.get_strategy())
     with (
         directory.claim(config) if cluster.is_chief else nullcontext(),
         cluster.explaining_losses(),
     ):
-        progress = directory.progress() or Progress(fingerprint)
+        progress = directory.progress() or Progress(data.fingerprint)
+        progress.details = progress.details or data.details
         cluster.check_same(
-            {"settings": config, "data": fingerprint, "checkpoint": str(progress)},
+            {
+                "settings": config,
+                "data": data.fingerprint + data.details,
+                "checkpoint": str(progress),
+            },
             "Give all the same command and files, and a --save_dir that all of them share.",
         )
-        if progress.data != fingerprint:
+        if (progress.data, progress.details) != (data.fingerprint, data.details):
+            other = "sentences" if progress.data != data.fingerprint else "rolesets or sources"
             cure = "Restore the training and dev files, or choose another --save_dir."
-            raise ConfigError("the run here was started on other sentences", cure, directory.path)
+            raise ConfigError(f"the run here was started on other {other}", cure, directory.path)
         if not progress.finished:
-            _Run(experiment, corpus, dev, directory, progress, cluster, cache_dir).finish()
+            _Run(experiment, data, directory, progress, cluster, cache_dir).finish()
         cluster.any(True)  # The others wait for the chief's last checkpoint.
         return directory.best_model()
 
@@ -98,8 +100,7 @@ class _Run:
     def __init__(
         self,
         experiment: Experiment,
-        corpus: Sequence[Sentence],
-        dev: Sequence[Sentence],
+        data: TrainingData,
         directory: RunDirectory,
         progress: Progress,
         cluster: Cluster,
@@ -110,7 +111,7 @@ class _Run:
         self.progress = progress
         self.cluster = cluster
         strategy = cluster.strategy
-        sentences = experiment.training_part(corpus)
+        corpus, sentences, dev = data.corpus, data.part, data.dev
         checkpoint = directory.newest_checkpoint()
         keras.utils.set_random_seed(experiment.seed)
         with strategy.scope(), experiment.optimization.precision():
@@ -128,22 +129,20 @@ class _Run:
             self.cache = FrozenCache(model.frozen_parts(), [*sentences, *dev], cache_dir)
         elif cache_dir:
             logger.warning("--cache_dir has no effect: the model has no frozen contextual input.")
-        dev = dev if cluster.is_chief else ()
+        dev = dev if cluster.is_chief else []
         self.selector = Selector(model, dev, experiment.selection, self.cache)
-        self.plan = UpdatePlan(sentences, experiment.batching, experiment.seed)
-        settings = experiment.optimization
-        self.total = settings.epochs * self.plan.steps_per_epoch
-        self.total = min(self.total, settings.max_steps or self.total)
+        self.plan, steps, self.steps_per_epoch = data.plan()
+        self.total = min(steps, experiment.optimization.max_steps or steps)
         logger.info(
             "Training %s weights on %s sentences for up to %s steps (%s an epoch), on %s.",
             f"{sum(math.prod(weight.shape) for weight in model.trainable_weights):,}",
-            *(f"{n:,}" for n in (len(sentences), self.total, self.plan.steps_per_epoch)),
+            *(f"{n:,}" for n in (len(sentences), self.total, self.steps_per_epoch)),
             cluster,
         )
 
     def finish(self) -> None:
         progress = self.progress
-        every = self.experiment.selection.every_steps or self.plan.steps_per_epoch
+        every = self.experiment.selection.every_steps or self.steps_per_epoch
         saved_at = time.monotonic()
         is_chief, writer = self.cluster.is_chief, tf.summary.create_noop_writer()
         if is_chief:
@@ -226,13 +225,3 @@ def _deferred_interrupts() -> Iterator[threading.Event]:
         yield event
     finally:
         restore()
-
-
-def _fingerprint(*corpora: Sequence[Sentence]) -> str:
-    digest = hashlib.sha256()
-    for corpus in corpora:
-        for s in corpus:
-            frames = [(frame.predicate, frame.tags) for frame in s.frames or ()]
-            digest.update(ascii((s.words, s.pos, s.heads, s.relations, frames)).encode())
-        digest.update(b"\n")
-    return digest.hexdigest()

@@ -48,6 +48,7 @@ class Progress:
         best: The best models, best first, each with its "step", "score" and all dev "scores".
         stale: Evaluations since the last new best.
         finished: Whether training has ended.
+        details: A hash of its rolesets and its sources. Checkpoints of format 1 have none.
     """
 
     data: str
@@ -55,6 +56,7 @@ class Progress:
     best: list[dict[str, Any]] = field(default_factory=list)
     stale: int = 0
     finished: bool = False
+    details: str = ""
 
 
 class RunDirectory:

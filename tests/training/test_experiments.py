@@ -17,6 +17,7 @@ def test_every_shipped_experiment_takes_a_step(name, weights):
     sources = {"words.vectors": "vectors.txt", "elmo.source": "elmo", "transformer.source": "bert"}
     lines = support.TOY_SIZES + [f"{key} = '{weights / path}'" for key, path in sources.items()]
     lines.append("transformer.layers = None")
+    lines.append(f"frame_lexicon.folder = '{support.FRAMES}'")
     if name.endswith("glove"):
         lines.append("Sizes.convolutions = 4")
     with configured([name], gin_params=lines) as (experiment, _):

@@ -45,6 +45,7 @@ class Transformer(Contextual):
         dropout: The rate within it, when fine-tuning.
         parse_heads: The (layer, head) pairs that `layers_of` injects a parse into.
         frozen_layers: When fine-tuning, leave this many of the lowest layers as they are.
+        piece_dropout: When fine-tuning, the share of pieces that must be told from their context.
     """
 
     def __init__(
@@ -56,6 +57,7 @@ class Transformer(Contextual):
         dropout: float = 0.1,
         parse_heads: Sequence[tuple[int, int]] = (),
         frozen_layers: int = 0,
+        piece_dropout: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -66,6 +68,8 @@ class Transformer(Contextual):
         self.dropout = dropout
         self.parse_heads = parse_heads
         self.frozen_layers = frozen_layers
+        self.piece_dropout = piece_dropout
+        self.drop_pieces = Dropout(piece_dropout, shared_axes=[2], rescale=False)
         self.pieces = Embedding(
             sizes.pieces, sizes.width, 0.02, trainable=fine_tune and tune_pieces
         )
@@ -114,7 +118,8 @@ class Transformer(Contextual):
         windows = Windows(self.splitter, words, lengths, self.architecture.positions)
         parse = None if heads is None else windows.piece_heads(heads)
         positions = self.positions(tf.range(tf.shape(windows.ids)[1]))
-        layers = [self.drop(self.norm(self.pieces(windows.ids) + positions), training=training)]
+        pieces = self.drop_pieces(self.pieces(windows.ids), training=training)
+        layers = [self.drop(self.norm(pieces + positions), training=training)]
         for block in self.blocks:
             injected = parse if block.attention.parse_heads else None
             layers.append(block(layers[-1], parse=injected, mask=windows.mask, training=training))
