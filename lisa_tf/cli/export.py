@@ -26,15 +26,23 @@ def export(model: str, export_dir: str, parser: str | None) -> None:
 @click.command()
 @click.argument("model")
 @click.argument("folder", type=click.Path(path_type=Path))
-def pack(model: str, folder: Path) -> None:
+@click.option(
+    "--beside",
+    metavar="PACKED",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="Leave out the weights that this model has too. The two must stay side by side.",
+)
+def pack(model: str, folder: Path, beside: Path | None) -> None:
     """Write MODEL to a new FOLDER with int8 weights, a quarter of their size. It is a MODEL too."""
     if folder.exists():
         raise ConfigError("this exists already", "Choose a new folder.", folder)
+    if beside and beside.parent != folder.resolve().parent:
+        raise ConfigError(f"this is not beside {beside}", "Put both in one folder.", folder)
     import_tensorflow_quietly()
     from lisa_tf.loading import columns_of, open_model
     from lisa_tf.models import save_model
 
     opened = open_model(model)
     with atomic_directory(folder) as partial:
-        save_model(opened, partial, columns_of(model), int8=True)
+        save_model(opened, partial, columns_of(model), int8=True, beside=beside)
     click.echo(folder)

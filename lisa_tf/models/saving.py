@@ -5,6 +5,9 @@ weights.safetensors   Each variable, named by the attributes that lead to it. A 
                       to be multiplied by the array whose name adds ":scale".
 assets/               Files that a layer needs.
 checksums.json        The SHA-256 of each of those.
+
+Format 2 adds settings to some layers, and lets a model leave out arrays that the model in a folder
+beside it has. Format 1 is a subset of it.
 """
 
 import json
@@ -19,11 +22,11 @@ import safetensors.numpy
 
 from lisa_tf.corpus.bio import Columns
 from lisa_tf.errors import ModelError
-from lisa_tf.files import StrPath, read_json, verify_checksums, write_checksums
+from lisa_tf.files import StrPath, checksum, read_json, verify_checksums, write_checksums
 from lisa_tf.layers.base import blank_weights
 from lisa_tf.models.base import Model
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "model.json"
 _WEIGHTS = "weights.safetensors"
 _ASSETS = "assets"
@@ -32,24 +35,38 @@ _LARGE = 4096
 
 
 def save_model(
-    model: Model, directory: StrPath, columns: Columns | None = None, int8: bool = False
+    model: Model,
+    directory: StrPath,
+    columns: Columns | None = None,
+    int8: bool = False,
+    beside: Path | None = None,
 ) -> None:
     """Writes a model into a new folder.
 
     Args:
         columns: The layout of the files that it was trained on.
         int8: Rounds its large matrices to a quarter of their size.
+        beside: A saved model that will always lie next to it. What both have is not written again.
     """
     directory = Path(directory)
     directory.mkdir(parents=True, exist_ok=True)
-    manifest = {
+    arrays = _to_arrays(named_variables(model), int8)
+    manifest: dict[str, Any] = {
         "format": FORMAT_VERSION,
         "abilities": asdict(model.abilities),
         "columns": asdict(columns or Columns()),
         "model": keras.saving.serialize_keras_object(model),
     }
+    if beside:
+        theirs = safetensors.numpy.load_file(beside / _WEIGHTS)
+        names = [
+            name for name, array in arrays.items() if np.array_equal(array, theirs.get(name, ()))
+        ]
+        arrays = {name: array for name, array in arrays.items() if name not in names}
+        digest = checksum(beside / _WEIGHTS)
+        manifest["borrows"] = {"folder": beside.name, "checksum": digest, "arrays": names}
     (directory / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
-    save_variables(named_variables(model), directory / _WEIGHTS, int8)
+    (directory / _WEIGHTS).write_bytes(safetensors.numpy.save(arrays))
     for name, layer in _layers_with_assets(model):
         (directory / _ASSETS / name).mkdir(parents=True)
         layer.save_assets(directory / _ASSETS / name)
@@ -59,11 +76,12 @@ def save_model(
 def load_model(directory: StrPath) -> Model:
     """Rebuilds the trainable model that `save_model` wrote."""
     directory = Path(directory)
-    config = read_manifest(directory)["model"]
+    manifest = read_manifest(directory)
     verify_checksums(directory)
+    borrowed = _borrow(manifest["borrows"], directory) if "borrows" in manifest else {}
     with blank_weights():
-        model = build_model(config, directory)
-    load_variables(named_variables(model), directory / _WEIGHTS)
+        model = build_model(manifest["model"], directory)
+    load_variables(named_variables(model), directory / _WEIGHTS, borrowed)
     return model
 
 
@@ -82,9 +100,10 @@ def build_model(config: dict[str, Any], directory: Path) -> Model:
 def read_manifest(directory: Path) -> dict[str, Any]:
     """Returns a saved model's `model.json`, if this release can read it."""
     manifest = read_json(directory / MANIFEST)
-    if manifest.get("format") != FORMAT_VERSION:
+    if manifest.get("format") not in range(1, FORMAT_VERSION + 1):
         raise ModelError(
-            f"the model has format {manifest.get('format')}; this release reads {FORMAT_VERSION}",
+            f"the model has format {manifest.get('format')}; "
+            f"this release reads 1 to {FORMAT_VERSION}",
             "Upgrade lisa_tf.",
             directory / MANIFEST,
         )
@@ -93,6 +112,10 @@ def read_manifest(directory: Path) -> dict[str, Any]:
 
 def save_variables(variables: Mapping[str, Any], path: Path, int8: bool = False) -> None:
     """Writes variables by name."""
+    path.write_bytes(safetensors.numpy.save(_to_arrays(variables, int8)))
+
+
+def _to_arrays(variables: Mapping[str, Any], int8: bool) -> dict[str, np.ndarray]:
     arrays = {name: np.asarray(variable.numpy()) for name, variable in variables.items()}
     for name, array in list(arrays.items()):
         if int8 and array.ndim == 2 and array.size >= _LARGE:
@@ -100,12 +123,23 @@ def save_variables(variables: Mapping[str, Any], path: Path, int8: bool = False)
             scale = np.abs(array).max(int(name.endswith("table")), keepdims=True) / 127
             arrays[name] = np.round(array / np.where(scale, scale, 1)).astype(np.int8)
             arrays[name + _SCALE] = scale
-    path.write_bytes(safetensors.numpy.save(arrays))
+    return arrays
 
 
-def load_variables(variables: Mapping[str, Any], path: Path) -> None:
-    """Assigns variables by name. The file must hold exactly these."""
-    arrays = safetensors.numpy.load_file(path)
+def _borrow(record: Mapping[str, Any], directory: Path) -> dict[str, np.ndarray]:
+    path = directory.resolve().parent / Path(record["folder"]).name / _WEIGHTS
+    if not (path.is_file() and checksum(path) == record["checksum"]):
+        cause = f"the model shares weights with {path.parent}, which is missing or changed"
+        raise ModelError(cause, "Copy the two folders together.", directory)
+    with safetensors.safe_open(path, "numpy") as file:
+        return {name: file.get_tensor(name) for name in record["arrays"]}
+
+
+def load_variables(
+    variables: Mapping[str, Any], path: Path, borrowed: Mapping[str, np.ndarray] | None = None
+) -> None:
+    """Assigns variables by name. The file and `borrowed` must hold exactly these."""
+    arrays = {**safetensors.numpy.load_file(path), **(borrowed or {})}
     for name in [name for name in arrays if name + _SCALE in arrays]:
         arrays[name] = arrays[name] * arrays.pop(name + _SCALE)
     cure = "The weights belong to another model. Copy the model again, whole."
