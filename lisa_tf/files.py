@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import json
+import lzma
 import os
 import re
 import shutil
@@ -28,16 +29,15 @@ _PARTIAL = ".partial-"
 
 
 def read_lines(path: StrPath) -> Iterator[tuple[int, str]]:
-    """Yields the numbered lines of a UTF-8 file, a `.gz` of one, or standard input ("-")."""
+    """Yields the numbered lines of a UTF-8 file, its `.gz` or `.xz`, or standard input ("-")."""
     try:
         with (
             nullcontext(sys.stdin.buffer) if path == STDIN else _opener(path)(path, "rb") as stream
         ):
             yield from decode_lines(stream, path)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise CorpusError(
-            f"the gzip data is damaged ({error})", "Copy or compress the file again.", path
-        ) from error
+    except (gzip.BadGzipFile, EOFError, zlib.error, lzma.LZMAError) as error:
+        cause = f"the {'xz' if _opener(path) is lzma.open else 'gzip'} data is damaged ({error})"
+        raise CorpusError(cause, "Copy or compress the file again.", path) from error
     except OSError as error:
         raise CorpusError(
             f"cannot read the file ({error.strerror})", "Check the path.", path
@@ -78,7 +78,7 @@ def atomic_directory(target: Path) -> Iterator[Path]:
 
 @contextmanager
 def atomic_text_file(target: Path) -> Iterator[IO[str]]:
-    """Yields a file, gzipped if its name says so, that becomes `target` once it is complete."""
+    """Yields a file, compressed if its name says so, that becomes `target` once it is complete."""
     partial = _partial_name(target)
     try:
         with _opener(target)(partial, "wt", encoding="utf-8", errors="replace") as file:
@@ -106,6 +106,8 @@ def remove_directory(directory: Path) -> None:
 def remove_partial_directories(parent: Path) -> None:
     """Clears what killed writers left in `parent`. The caller must be its only writer."""
     for path in parent.glob(f"{_PARTIAL}*"):
+        if path.is_file():
+            path.unlink()
         shutil.rmtree(path, ignore_errors=True)
 
 
@@ -147,7 +149,7 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def _opener(path: StrPath) -> Any:
-    return gzip.open if str(path).lower().endswith(".gz") else open
+    return {".gz": gzip.open, ".xz": lzma.open}.get(Path(path).suffix.lower(), open)
 
 
 def _partial_name(target: Path) -> Path:

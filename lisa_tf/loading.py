@@ -9,7 +9,7 @@ from lisa_tf.errors import ModelError
 from lisa_tf.export.backend import ExportedBackend
 from lisa_tf.export.saved_model import GRAPH, SAVED, newest_version
 from lisa_tf.features.batching import labelling_size, size_in_pieces
-from lisa_tf.files import StrPath
+from lisa_tf.files import CHECKSUMS, StrPath, checksum
 from lisa_tf.inference.live import LiveBackend
 from lisa_tf.labeler import Labeler
 from lisa_tf.layers.embedders.transformer import Transformer
@@ -21,9 +21,11 @@ Models = StrPath | Sequence[StrPath]
 """One model, or an ensemble's members as a list or with commas between them."""
 
 BUNDLED = "bundled"
-"""Names the model in this package, unless the current folder has a model of that name."""
+"""Names a model in this package, unless the current folder has a model of that name."""
+BUNDLED_FAST = "bundled-fast"
+"""Names the smaller one, likewise."""
 
-_BUNDLED_FOLDER = Path(__file__).parent / "bundled/ewt-flagship"
+_BUNDLED_FOLDERS = {BUNDLED: "ewt-flagship", BUNDLED_FAST: "ewt-flagship-fast"}
 _CURE = "Pass bundled, the --save_dir of `lisa train`, or the --export_dir of `lisa export`."
 
 
@@ -51,6 +53,11 @@ def columns_of(model: Models) -> Columns:
     return Columns(**read_manifest(_saved_models(model)[0])["columns"])
 
 
+def fingerprint_of(model: Models) -> list[str]:
+    """Returns a hash of each member's files."""
+    return [checksum(folder / CHECKSUMS) for folder in _saved_models(model)]
+
+
 def saved_model_of(model: Models) -> Path:
     """Returns the folder that holds one model's trainable form."""
     first, *others = _saved_models(model)
@@ -75,10 +82,10 @@ def _locate_all(model: Models) -> list[Path]:
 
 def _locate(path: Path) -> Path:
     """Returns the folder of a saved model, or of one version of an export."""
-    if path == Path(BUNDLED):
+    if str(path) in _BUNDLED_FOLDERS:
         with suppress(ModelError):
             return _locate(path.resolve())
-        return _BUNDLED_FOLDER
+        return Path(__file__).parent / "bundled" / _BUNDLED_FOLDERS[str(path)]
     if not path.is_dir():
         raise ModelError("there is no such folder", _CURE, path)
     if (path / MANIFEST).exists() or (path / GRAPH).exists():

@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, count
 from typing import Any
 
@@ -13,22 +12,20 @@ import lisa_tf
 from lisa_tf.cli.options import check_one_parse, columns_option, read_parse_files, supply_options
 from lisa_tf.corpus import Columns, Sentence, read_sentences
 from lisa_tf.corpus.parses import with_parses
-from lisa_tf.corpus.prose import split_sentences
 from lisa_tf.corpus.reading import FORMATS, format_of, list_files
 from lisa_tf.corpus.results import to_result
-from lisa_tf.corpus.text import read_raw_lines, split_on_spaces
+from lisa_tf.corpus.text import read_raw_lines
 from lisa_tf.corpus.writing import WRITERS
 from lisa_tf.files import STDIN, StrPath
 from lisa_tf.integrations.allennlp import VERBS, to_allennlp
 from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.evaluation import relabel
 from lisa_tf.labeler.filters import KINDS, frame_filter
+from lisa_tf.labeler.plain import PLAIN_FORMATS, split_plain
 from lisa_tf.labeler.requests import read_requests
 from lisa_tf.startup import import_tensorflow_quietly
 from lisa_tf.viz.html import format_page
 from lisa_tf.viz.text import format_text
-
-_PLAIN = ("text", "lines", "tokens")
 
 
 @click.command()
@@ -45,7 +42,7 @@ _PLAIN = ("text", "lines", "tokens")
 @click.option("--input", "path", metavar="FILE", help="A file, pattern or folder; - for stdin.")
 @click.option(
     "--input_format",
-    type=click.Choice(list(dict.fromkeys([*_PLAIN, *FORMATS]))),
+    type=click.Choice(list(dict.fromkeys([*PLAIN_FORMATS, *FORMATS]))),
     help="text: prose; lines: a sentence a line; tokens: the same, split on spaces. "
     "By default a corpus format is recognised, and all else is text.",
 )
@@ -77,7 +74,7 @@ def predict(
     columns: Columns | None,
 ) -> None:
     """Label TEXT, a file or standard input."""
-    if text is not None and (path is not None or input_format not in (None, *_PLAIN)):
+    if text is not None and (path is not None or input_format not in (None, *PLAIN_FORMATS)):
         raise click.UsageError("TEXT is plain text. Pass a file with --input, and no TEXT.")
     if text is None and path is None and sys.stdin.isatty():
         raise click.UsageError("Pass TEXT, or --input FILE.")
@@ -100,7 +97,7 @@ def predict(
     else:
         lines = enumerate(text.splitlines() or [""], 1)
         raw = (Sentence((), text=line, path="TEXT", line=number) for number, line in lines)
-        sentences = _split(raw, formats[0], labeler)
+        sentences = split_plain(raw, formats[0], labeler)
     if parse_file:
         sentences = with_parses(sentences, read_parse_files(parse_file))
     answers = relabel(
@@ -128,19 +125,11 @@ def _connect(url: str, timeout: float) -> tuple[Labeler, Columns]:
 
 
 def _read(path: StrPath, name: str, columns: Columns, labeler: Labeler) -> Iterator[Sentence]:
-    if name in _PLAIN:
-        return _split(read_raw_lines(path), name, labeler)
+    if name in PLAIN_FORMATS:
+        return split_plain(read_raw_lines(path), name, labeler)
     if name == "jsonl":
         return labeler.tokenize(read_requests(path))
     return read_sentences(path, name, columns)
-
-
-def _split(lines: Iterable[Sentence], name: str, labeler: Labeler) -> Iterator[Sentence]:
-    if name == "tokens":
-        return map(split_on_spaces, lines)
-    if name == "lines":
-        return labeler.tokenize(lines)
-    return split_sentences(labeler.tokenize(replace(s, text=f"{s.text}\n") for s in lines))
 
 
 def _write(answers: Iterable[Sentence], name: str) -> Iterator[str]:

@@ -29,11 +29,12 @@ def frame_filter(kinds: Collection[str] | None, drop_empty: bool) -> Callable[[S
             if sentence.pos is None:
                 cure = "Ask for all kinds, or put a parser with a tagger in front."
                 raise ModelError("the model has no POS tags to tell kinds of predicate by", cure)
-            frames = [frame for frame in frames if _kind_of(sentence.pos[frame.predicate]) in kinds]
+            frames = [frame for frame in frames if kind_of(sentence.pos[frame.predicate]) in kinds]
         return replace(sentence, frames=tuple(frames))
 
     return select
 
 
-def _kind_of(tag: str) -> str:
+def kind_of(tag: str) -> str:
+    """Returns which of `KINDS` a predicate with this POS tag is."""
     return next((kind for kind, starts in _TAGS.items() if tag.startswith(starts)), "other")

@@ -1,0 +1,92 @@
+"""`lisa distil`."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lisa_tf.cli.experiment import Configure, cache_option, device_options, experiment_options
+from lisa_tf.errors import ConfigError
+from lisa_tf.labeler.plain import PLAIN_FORMATS
+
+
+def _with_several_texts(command: Callable[..., None]) -> Callable[..., None]:
+    """Click gives an option one value, so the rest of `--text a b c` arrives among the CONFIGs."""
+
+    @functools.wraps(command)
+    def wrapper(text: Sequence[str], configs: Sequence[str], **rest: Any) -> None:
+        more = [n for n in configs[:-1] if Path(n).exists() and not n.lower().endswith(".gin")]
+        command(text=[*text, *more], configs=[n for n in configs if n not in more], **rest)
+
+    return wrapper
+
+
+@click.command()
+@click.argument("teacher")
+@click.option("--text", metavar="FILE...", required=True, multiple=True, help="What to label.")
+@click.option(
+    "--text_format",
+    type=click.Choice(PLAIN_FORMATS),
+    default="text",
+    show_default=True,
+    help="text: prose; lines: a sentence a line; tokens: the same, split on spaces.",
+)
+@click.option("--words", type=click.IntRange(1), help="How many to choose; by default all.")
+@click.option(
+    "--passes",
+    type=click.FloatRange(0, min_open=True),
+    default=1.0,
+    show_default=True,
+    help="How often the student reads them.",
+)
+@click.option(
+    "--until",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=0.8,
+    show_default=True,
+    help="The share of the gold epochs that they are mixed into.",
+)
+@click.option("--save_dir", metavar="DIR", required=True, help="Where all is kept.")
+@click.option("--silver_dir", metavar="DIR", help="Keep the labels here, for students to share.")
+@_with_several_texts
+@experiment_options
+@cache_option
+@device_options
+def distil(
+    configure: Configure,
+    teacher: str,
+    text: list[str],
+    text_format: str,
+    words: int | None,
+    passes: float,
+    until: float,
+    save_dir: str,
+    silver_dir: str | None,
+    cache_dir: str | None,
+    cluster: Any,
+) -> None:
+    """Have TEACHER label text, train CONFIG on that too, and print its export's path.
+
+    The same command resumes. DIR is then a MODEL.
+    """
+    from lisa_tf.distillation.recipe import Distillation
+    from lisa_tf.export.saved_model import export_model, newest_version
+    from lisa_tf.models import load_model
+    from lisa_tf.training.loop import fit
+    from lisa_tf.training.run_directory import CONFIG, RunDirectory
+
+    folder = Path(save_dir)
+    if (folder / CONFIG).exists():
+        raise ConfigError("the folder holds a single run", "Choose another --save_dir.", save_dir)
+    distillation = Distillation(teacher, text, text_format, words, passes, until)
+    with configure() as (student, config):
+        RunDirectory(folder / "student").check_free_for(config)
+        student = distillation.prepare(student, silver_dir or folder / "silver")
+        best = fit(student, folder / "student", config, cluster.strategy, cache_dir)
+    if cluster.is_chief:
+        exports = folder / "export"
+        click.echo(
+            newest_version(exports) or export_model(load_model(best), exports, student.columns)
+        )
