@@ -1,9 +1,9 @@
-"""Times the bundled model against BERT-base run once for each predicate, as AllenNLP runs it.
+"""Times the bundled models against BERT-base run once for each predicate, as AllenNLP runs it.
 
 Usage: python bin/compare_speed.py dev.bio
 
 BERT-base has random weights, which changes no time. It gets its predicates for free, in batches
-sorted by length, and decodes nothing. The bundled model goes from raw text to finished results.
+sorted by length, and decodes nothing. Ours go from raw text to finished results.
 """
 
 import statistics
@@ -12,6 +12,7 @@ import sys
 import timeit
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import lisa_tf
 from lisa_tf.corpus import Sentence, read_corpus
@@ -60,12 +61,13 @@ def main(path: str) -> None:
     sentences, labeler = read_corpus([path]), lisa_tf.load()
     print(f"One sentence, warm: {1000 * seconds(lambda: labeler.label([SENTENCE]), 51):.0f} ms")
     texts = [" ".join(sentence.words) for sentence in sentences]
-    ours, again = (len(texts) / seconds(lambda: labeler.label(texts)) for _ in range(2))
-    print(f"Sentences a second: {ours:.1f}, and {again:.1f} on a second pass", flush=True)
     theirs = len(texts) / bert_seconds(sentences)
-    print(
-        f"BERT-base: {theirs:.2f}; ours is {ours / theirs:.1f} and {again / theirs:.1f} times that"
-    )
+    print(f"BERT-base: {theirs:.2f} sentences a second", flush=True)
+    for name in ("bundled", "bundled-fast"):
+        label = partial(lisa_tf.load(name).label, texts)
+        label()  # The first pass also compiles the model.
+        ours = len(texts) / seconds(label)
+        print(f"{name}: {ours:.1f}, which is {ours / theirs:.1f} times that")
 
 
 if __name__ == "__main__":

@@ -32,9 +32,9 @@ def roles(result):
     }
 
 
-def test_it_fits_in_40_megabytes():
+def test_both_fit_in_60_megabytes():
     files = (support.ROOT / "lisa_tf/bundled").rglob("*")
-    assert 1e6 < sum(path.stat().st_size for path in files) <= 40e6
+    assert 1e6 < sum(path.stat().st_size for path in files) <= 60e6
 
 
 def test_copulas_are_predicates(labeler):

@@ -50,12 +50,12 @@ def test_the_files_give_facts_whether_well_formed_or_not(lexicon):
 
 
 def test_british_spellings_are_forms_of_the_american():
-    forms = inflections_of([("authorize", "v"), ("favor", "v"), ("seize", "v")])
+    forms = inflections_of([("authorize", "v"), ("favor", "v"), ("size", "v")])
     assert {"authorise", "authorised", "favouring"} <= {
         *forms["authorize", "v"],
         *forms["favor", "v"],
     }
-    assert forms["seize", "v"] == ("seized", "seizes", "seizing")
+    assert forms["size", "v"] == ("sized", "sizes", "sizing")
 
 
 def test_an_example_labels_one_predicate_and_leaves_the_rest_unknown():
