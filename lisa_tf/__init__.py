@@ -15,7 +15,7 @@ __all__ = ["LisaError", "connect", "load"]
 
 
 def load(model: "Models" = "bundled", parser: "Models | None" = None) -> "Labeler":
-    """Opens the bundled model, a training directory, a saved model or an export for labelling.
+    """Opens "bundled", "bundled-fast", a training directory, a saved model or an export.
 
     Args:
         model: One folder, or a list of them for an ensemble.

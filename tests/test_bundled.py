@@ -10,7 +10,9 @@ import support
 from serving import served_tags, tags_of
 
 import lisa_tf
+from lisa_tf.corpus import read_corpus
 from lisa_tf.integrations.allennlp import Predictor
+from lisa_tf.labeler.evaluation import evaluate
 from lisa_tf.viz.text import format_text
 
 pytestmark = pytest.mark.xdist_group("bundled")
@@ -25,6 +27,15 @@ def labeler():
         return labeler
 
 
+@pytest.fixture(scope="module")
+def both(labeler):
+    return {"bundled": labeler, "bundled-fast": lisa_tf.load("bundled-fast")}
+
+
+def strict_f1(labeler, corpus):
+    return evaluate(labeler, corpus, keep_predicates=False, keep_parse=False).strict.overall.f1
+
+
 def roles(result):
     return {
         frame["roleset"]: {a["role"]: a["text"] for a in frame["arguments"]}
@@ -37,6 +48,17 @@ def test_both_fit_in_60_megabytes():
     assert 1e6 < sum(path.stat().st_size for path in files) <= 60e6
 
 
+# The floors are up to a point below what was measured, since CPUs round differently.
+@pytest.mark.parametrize(("name", "floor"), [("bundled", 92.5), ("bundled-fast", 96.0)])
+def test_f1_on_the_sample_corpus_has_not_dropped(both, name, floor):
+    assert strict_f1(both[name], support.DEV) >= floor
+
+
+@pytest.mark.parametrize(("name", "floor"), [("bundled", 82.5), ("bundled-fast", 79.5)])
+def test_f1_on_a_tenth_of_dev_has_not_dropped(both, shared, name, floor):
+    assert strict_f1(both[name], read_corpus([shared / "ewt/dev.bio"])[::10]) >= floor
+
+
 def test_copulas_are_predicates(labeler):
     [result] = labeler.label(["The soup is cold."])
     assert roles(result)["be.01"] == {"ARG1": "The soup", "ARG2": "cold"}
@@ -46,6 +68,9 @@ def test_copulas_are_predicates(labeler):
     ("text", "roleset"),
     [
         ("She bought a lamp.", "buy.01"),
+        ("Prices fell.", "fall.01"),
+        ("They dug a well.", "dig.01"),
+        ("The council authorised it.", "authorize.01"),
         ("The tide eroded the cliffs.", "erode.01"),
         ("They are vandalizing the park.", "vandalize.01"),
         ("He glorified the war.", "glorify.01"),

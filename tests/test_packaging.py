@@ -30,5 +30,6 @@ def test_every_experiment_parses_from_a_wheel_in_another_folder(tmp_path):
         wheel.extractall(tmp_path / "site")
     printed = support.python(PARSE_ALL, tmp_path / "site", cwd=tmp_path)
     assert printed.split() == [name for name in shipped_configs() if "/" not in name]
-    for name in ("sample-train.bio", "ewt-flagship/weights.safetensors", "MODEL_CARD.md"):
+    weights = [f"{folder}/weights.safetensors" for folder in ("ewt-flagship", "ewt-flagship-fast")]
+    for name in ("sample-train.bio", "MODEL_CARD.md", *weights):
         assert (tmp_path / "site/lisa_tf/bundled" / name).is_file()
