@@ -9,6 +9,45 @@ CONFIG_PACKAGES = [
     *(f"lisa_tf.gin_configs.{name}" for name in find_packages("gin_configs")),
 ]
 
+# All that labelling needs. docs/labelling.md has a command that installs these alone.
+LIGHT = [
+    "cityhash>=0.4.8",
+    "click>=8.2",
+    "jinja2>=3.1",
+    "numpy>=2",
+    "onnxruntime>=1.23",
+    "regex>=2024",
+    "safetensors>=0.4",
+    "tokenizers>=0.20,<1",
+    "tqdm>=4.66",
+    "urllib3>=2",
+]
+TOOLS = [
+    "filelock>=3.12",
+    "huggingface-hub>=0.30",
+    "lemminflect>=0.2.3",
+    "lxml>=5",
+    "matplotlib>=3.10",
+    "platformdirs>=4",
+    "pooch>=1.8",
+]
+TRAINING = [
+    "gin-config>=0.5,<0.6",
+    "h5py>=3.11",
+    "keras>=3.15,<4",
+    "onnx>=1.17",
+    "setuptools<82",  # tensorflow-hub imports pkg_resources.
+    "tensorboard",
+    "tensorflow>=2.22,<2.23",
+    "tensorflow-hub>=0.16.1",
+    "tensorflow-serving-api>=2.21",
+    "tensorflow-text>=2.22,<2.23",
+]
+# tensorflow-text has no wheels for Windows or for Intel Macs.
+HAS_TENSORFLOW = (
+    'sys_platform == "linux" or (sys_platform == "darwin" and platform_machine == "arm64")'
+)
+
 setup(
     name="lisa_tf",
     version="0.1.0",
@@ -24,42 +63,20 @@ setup(
         "console_scripts": ["lisa = lisa_tf.cli:main"],
         "spacy_factories": ["lisa_tf = lisa_tf.integrations.spacy:make_labeler"],
     },
-    install_requires=[
-        "click>=8.2",
-        "filelock>=3.12",
-        "gin-config>=0.5,<0.6",
-        "h5py>=3.11",
-        "huggingface-hub>=0.30",
-        "jinja2>=3.1",
-        "keras>=3.15,<4",
-        "lemminflect>=0.2.3",
-        "lxml>=5",
-        "matplotlib>=3.10",
-        "numpy>=2",
-        "platformdirs>=4",
-        "pooch>=1.8",
-        "safetensors>=0.4",
-        "setuptools<82",  # tensorflow-hub imports pkg_resources.
-        "tensorboard",
-        "tensorflow>=2.22,<2.23",
-        "tensorflow-hub>=0.16.1",
-        "tensorflow-serving-api>=2.21",
-        "tensorflow-text>=2.22,<2.23",
-        "tqdm>=4.66",
-        "urllib3>=2",
-    ],
+    install_requires=[*LIGHT, *TOOLS, *(f"{name}; {HAS_TENSORFLOW}" for name in TRAINING)],
     extras_require={
         "cuda": ["tensorflow[and-cuda]>=2.22,<2.23"],
         "spacy": ["spacy>=3.8"],
         "test": [
             "build",
+            "dask",
             "hypothesis",
+            "import-linter",
             "pytest",
             "pytest-xdist",
             "spacy>=3.8",
-            "tokenizers<1",
             "wheel",
         ],
-        "lint": ["import-linter", "mypy", "ruff", "types-tqdm"],
+        "lint": ["mypy", "ruff", "types-tqdm"],
     },
 )

@@ -1,8 +1,10 @@
 """Semantic role labeling: who did what to whom.
 
-Importing this package is cheap. TensorFlow is imported when a model or a layer is first needed.
+Importing this package is cheap. TensorFlow is imported when a layer, or a model that has no light
+form, is first needed.
 """
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from lisa_tf.errors import LisaError
@@ -14,22 +16,28 @@ if TYPE_CHECKING:
 __all__ = ["LisaError", "connect", "load"]
 
 
-def load(model: "Models" = "bundled", parser: "Models | None" = None) -> "Labeler":
+def load(
+    model: "Models" = "bundled",
+    parser: "Models | None" = None,
+    *,
+    runtime: str = "auto",
+    threads: int | None = None,
+) -> "Labeler":
     """Opens "bundled", "bundled-fast", a training directory, a saved model or an export.
 
     Args:
         model: One folder, or a list of them for an ensemble.
         parser: A parser to put in front.
+        runtime: "light" (ONNX Runtime, in 8 bits) or "tensorflow". By default it is the first for
+            a packed model, such as the bundled ones, and the second for all others.
+        threads: How many cores to keep busy; by default all, up to eight.
 
     Raises:
-        LisaError: The model is missing or damaged.
+        LisaError: The model is missing or damaged, or needs a TensorFlow that is not installed.
     """
-    from lisa_tf.startup import import_tensorflow_quietly
-
-    import_tensorflow_quietly()
     from lisa_tf.loading import load_labeler
 
-    return load_labeler(model, parser)
+    return load_labeler(model, parser, runtime, threads)
 
 
 def connect(url: str, timeout: float = 60, retries: int = 3, requests: int = 4) -> "Labeler":
@@ -51,4 +59,6 @@ def connect(url: str, timeout: float = 60, retries: int = 3, requests: int = 4) 
     if timeout <= 0 or retries < 0 or requests < 1:
         raise LisaError("a setting is too low", "Use timeout > 0, retries >= 0 and requests >= 1.")
     backend = ServerBackend(url, timeout, retries, requests)
-    return Labeler(backend, batch_sentences=MAX_REQUEST_ITEMS, batches_at_once=requests)
+    labeler = Labeler(backend, batch_sentences=MAX_REQUEST_ITEMS, batches_at_once=requests)
+    labeler.reopen = partial(connect, url, timeout, retries, requests)
+    return labeler

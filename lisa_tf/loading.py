@@ -1,48 +1,62 @@
-"""Opens whatever a user calls a model: a run, an export, a saved model, or several of them."""
+"""Opens models, on the runtime that suits them. TensorFlow is imported only if one needs it."""
 
+import os
+import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lisa_tf.corpus import Columns
-from lisa_tf.errors import ModelError
-from lisa_tf.export.backend import ExportedBackend
-from lisa_tf.export.saved_model import GRAPH, SAVED, newest_version
+from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.features.batching import labelling_size, size_in_pieces
-from lisa_tf.files import CHECKSUMS, StrPath, checksum
-from lisa_tf.inference.live import LiveBackend
+from lisa_tf.files import CHECKSUMS, checksum
 from lisa_tf.labeler import Labeler
-from lisa_tf.layers.embedders.transformer import Transformer
-from lisa_tf.models import Ensemble, Model, Pipeline, load_model
-from lisa_tf.models.saving import MANIFEST, read_manifest
-from lisa_tf.training.run_directory import CONFIG, RunDirectory
+from lisa_tf.light.form import has_light_form
+from lisa_tf.startup import INTRA_OP_THREADS, count_cores, import_tensorflow_quietly
+from lisa_tf.storage.finding import BUNDLED, BUNDLED_FOLDERS, GRAPH, Models, locate, saved_models
+from lisa_tf.storage.saved import read_manifest
 
-Models = StrPath | Sequence[StrPath]
-"""One model, or an ensemble's members as a list or with commas between them."""
+if TYPE_CHECKING:
+    from lisa_tf.models import Model
 
-BUNDLED = "bundled"
-"""Names a model in this package, unless the current folder has a model of that name."""
-BUNDLED_FAST = "bundled-fast"
-"""Names the smaller one, likewise."""
+__all__ = ["BUNDLED", "Models", "columns_of", "load_labeler", "open_model"]
 
-_BUNDLED_FOLDERS = {BUNDLED: "ewt-flagship", BUNDLED_FAST: "ewt-flagship-fast"}
-_CURE = "Pass bundled, the --save_dir of `lisa train`, or the --export_dir of `lisa export`."
+RUNTIMES = ("auto", "light", "tensorflow")
 
-
-def load_labeler(model: Models, parser: Models | None = None) -> Labeler:
-    """Returns a labeler that runs a lone export's own graph, or else the live models."""
-    paths = _locate_all(model)
-    if len(paths) == 1 and parser is None and (paths[0] / GRAPH).exists():
-        return Labeler(ExportedBackend(paths[0]))
-    opened = open_model(model, parser)
-    reads_pieces = any(isinstance(layer, Transformer) for layer in opened._flatten_layers())
-    size = size_in_pieces if reads_pieces else labelling_size
-    return Labeler(LiveBackend(opened, quick_start=True), size=size)
+_LIGHT_BATCH = 400
+_MOST_THREADS = 8  # More would mostly wait for Python's lock; processes go further.
+_reopening = threading.Lock()
 
 
-def open_model(model: Models, parser: Models | None = None) -> Model:
+def load_labeler(
+    model: Models, parser: Models | None = None, runtime: str = "auto", threads: int | None = None
+) -> Labeler:
+    """Returns a labeler; see `lisa_tf.load`."""
+    if runtime not in RUNTIMES:
+        raise ConfigError(f"the runtime is {runtime!r}", f"Use one of {', '.join(RUNTIMES)}.")
+    if threads is not None and not (isinstance(threads, int) and threads >= 1):
+        raise ConfigError(f"threads is {threads!r}", "Use a whole number from 1 up.")
+    paths, front = locate(model), None if parser is None else locate(parser)
+    is_light = len(paths) == 1 and not front and has_light_form(paths[0])
+    if runtime == "light" and not is_light:
+        cure = "`lisa pack` gives one to a single model. Others need the runtime tensorflow."
+        raise ModelError("this has no light form", cure, paths[0])
+    if is_light and runtime != "tensorflow":
+        labeler = _on_onnx_runtime(paths[0], threads)
+    else:
+        labeler = _on_tensorflow(paths, front, threads)
+    version = tuple(fingerprint_of([*paths, *(front or ())]))
+    names = _portable(paths), _portable(front or ())
+    labeler.reopen = partial(_reopen, *names, runtime, threads, version)
+    return labeler
+
+
+def open_model(model: Models, parser: Models | None = None) -> "Model":
     """Returns the Keras model, behind `parser` if there is one."""
-    folders, front = _saved_models(model), None if parser is None else open_model(parser)
+    from lisa_tf.models import Ensemble, Pipeline, load_model
+
+    folders, front = saved_models(model), None if parser is None else open_model(parser)
     members = [load_model(folder) for folder in folders]
     whole = members[0] if len(members) == 1 else Ensemble(members)
     return whole if front is None else Pipeline(front, whole)
@@ -50,48 +64,66 @@ def open_model(model: Models, parser: Models | None = None) -> Model:
 
 def columns_of(model: Models) -> Columns:
     """Returns the layout of the files that a model, or its first member, was trained on."""
-    return Columns(**read_manifest(_saved_models(model)[0])["columns"])
+    return Columns(**read_manifest(saved_models(model)[0])["columns"])
 
 
 def fingerprint_of(model: Models) -> list[str]:
     """Returns a hash of each member's files."""
-    return [checksum(folder / CHECKSUMS) for folder in _saved_models(model)]
+    return [checksum(folder / CHECKSUMS) for folder in saved_models(model)]
 
 
 def saved_model_of(model: Models) -> Path:
     """Returns the folder that holds one model's trainable form."""
-    first, *others = _saved_models(model)
+    first, *others = saved_models(model)
     if others:
         raise ModelError("several models were given where one is needed", "Pass one of them.")
     return first
 
 
-def _saved_models(model: Models) -> list[Path]:
-    return [path / SAVED if (path / GRAPH).exists() else path for path in _locate_all(model)]
+def _on_onnx_runtime(path: Path, threads: int | None) -> Labeler:
+    from lisa_tf.light.backend import LightBackend
+
+    threads = threads or min(count_cores(), _MOST_THREADS)
+    backend = LightBackend(path)
+    size = size_in_pieces if backend.reads_pieces else labelling_size
+    return Labeler(backend, _LIGHT_BATCH, None, threads, size, threads)
 
 
-def _locate_all(model: Models) -> list[Path]:
-    if isinstance(model, str):
-        names: Sequence[StrPath] = [model] if Path(model).exists() else model.split(",")
-    else:
-        names = model if isinstance(model, Sequence) else [model]
-    if not names or not all(names):
-        raise ModelError("a model's name is empty", _CURE)
-    return [_locate(Path(name).expanduser()) for name in names]
+def _on_tensorflow(paths: list[Path], front: list[Path] | None, threads: int | None) -> Labeler:
+    """Runs a lone export's own graph, or else the live models."""
+    if threads:
+        os.environ.setdefault(INTRA_OP_THREADS, str(threads))
+    import_tensorflow_quietly()
+    from lisa_tf.export.backend import ExportedBackend
+    from lisa_tf.inference.live import LiveBackend
+    from lisa_tf.layers import Transformer
+
+    if len(paths) == 1 and not front and (paths[0] / GRAPH).exists():
+        return Labeler(ExportedBackend(paths[0]), threads=threads)
+    opened = open_model(paths, front)
+    reads_pieces = any(isinstance(layer, Transformer) for layer in opened._flatten_layers())
+    size = size_in_pieces if reads_pieces else labelling_size
+    return Labeler(LiveBackend(opened, quick_start=True), size=size, threads=threads)
 
 
-def _locate(path: Path) -> Path:
-    """Returns the folder of a saved model, or of one version of an export."""
-    if str(path) in _BUNDLED_FOLDERS:
-        with suppress(ModelError):
-            return _locate(path.resolve())
-        return Path(__file__).parent / "bundled" / _BUNDLED_FOLDERS[str(path)]
-    if not path.is_dir():
-        raise ModelError("there is no such folder", _CURE, path)
-    if (path / MANIFEST).exists() or (path / GRAPH).exists():
-        return path
-    if (path / CONFIG).exists():
-        return RunDirectory(path).best_model()
-    if version := newest_version(path) or newest_version(path / "export"):
-        return _locate(version)
-    raise ModelError("the folder holds no model", _CURE, path)
+def _portable(paths: Sequence[Path]) -> tuple[str, ...]:
+    """A bundled model goes by its name, since the package may lie elsewhere on another machine."""
+    names = {folder: name for name, folder in BUNDLED_FOLDERS.items()}
+    return tuple(names.get(path) or str(path.resolve()) for path in paths)
+
+
+def _reopen(*arguments: object) -> Labeler:
+    """A pool unpickles a labeler with every task, so each process opens it once and keeps it."""
+    with _reopening:
+        return _open_once(*arguments)
+
+
+@lru_cache(2)
+def _open_once(
+    model: Sequence[str], parser: Sequence[str], runtime: str, threads: int | None, version: object
+) -> Labeler:
+    paths, front = ([BUNDLED_FOLDERS.get(n, n) for n in names] for names in (model, parser))
+    if tuple(fingerprint_of([*paths, *front])) != version:
+        cure = "Load it again, and pickle that labeler."
+        raise ModelError("the model has changed since its labeler was pickled", cure, paths[0])
+    return load_labeler(paths, front or None, runtime, threads)

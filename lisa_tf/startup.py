@@ -1,17 +1,24 @@
 """Starts TensorFlow: without its chatter, and tuned for batches of many shapes."""
 
-import importlib
+import importlib.util
 import os
 import platform
 import sys
 from pathlib import Path
 
+from lisa_tf.errors import LisaError
+
 INTRA_OP_THREADS = "TF_NUM_INTRAOP_THREADS"
+FULL_INSTALL = (
+    "Install all of lisa_tf: run `pip install .` in a clone, on Linux (WSL too) or Apple Silicon."
+)
 _STDERR = 2
 
 
 def import_tensorflow_quietly(for_training: bool = False) -> None:
     """Imports TensorFlow. Set TF_CPP_MIN_LOG_LEVEL=0 beforehand to see all that it says."""
+    if "tensorflow" not in sys.modules and not importlib.util.find_spec("tensorflow"):
+        raise LisaError("this needs TensorFlow, which is not installed", FULL_INSTALL)
     if sys.platform == "linux" and platform.machine() == "x86_64":
         # Without oneDNN training is half as fast, and labelling a little slower. But it keeps a
         # kernel for each shape of batch, which on a long stream of text comes to gigabytes.
@@ -35,13 +42,17 @@ def import_tensorflow_quietly(for_training: bool = False) -> None:
     importlib.import_module("absl.logging").set_verbosity("error")
 
 
+def count_cores() -> int:
+    """Returns how many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 def share_cores_between_two_batches() -> None:
     """Sets TensorFlow's threads for a process that runs two batches at a time.
 
     It must come before TensorFlow's first operation. TF_NUM_INTRAOP_THREADS overrides it.
     """
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     # TensorFlow's threads for operations are one pool, which both batches share. Only with two
     # cores does it pay to do without the pool, and let each batch keep a core to itself.
-    if cores == 2:
+    if count_cores() == 2:
         os.environ.setdefault(INTRA_OP_THREADS, "1")

@@ -140,8 +140,10 @@ def test_allennlps_users_get_verbs_only(labeler):
     assert len(labeler.label([text])[0]["frames"]) == 2
 
 
-def test_its_export_gives_the_live_tags(labeler, tmp_path):
+def test_its_export_gives_the_live_tags(tmp_path):
     [command] = [c for c in support.examples("docs/serving.md", "sh") if c.startswith("lisa ex")]
     with contextlib.chdir(tmp_path):
         support.lisa(*shlex.split(command, comments=True)[1:])
-    assert served_tags(tmp_path / "serving/lisa/1", support.DEV) == tags_of(labeler, support.DEV)
+    assert served_tags(tmp_path / "serving/lisa/1", support.DEV) == tags_of(
+        lisa_tf.load(runtime="tensorflow"), support.DEV
+    )

@@ -31,5 +31,5 @@ def test_every_experiment_parses_from_a_wheel_in_another_folder(tmp_path):
     printed = support.python(PARSE_ALL, tmp_path / "site", cwd=tmp_path)
     assert printed.split() == [name for name in shipped_configs() if "/" not in name]
     weights = [f"{folder}/weights.safetensors" for folder in ("ewt-flagship", "ewt-flagship-fast")]
-    for name in ("sample-train.bio", "MODEL_CARD.md", *weights):
+    for name in ("sample-train.bio", "MODEL_CARD.md", "ewt-flagship/light/words.onnx", *weights):
         assert (tmp_path / "site/lisa_tf/bundled" / name).is_file()

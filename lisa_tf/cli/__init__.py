@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from lisa_tf.errors import LisaError
+from lisa_tf.startup import FULL_INSTALL
 from lisa_tf.viz.text import printable
 
 _MODULES = {
@@ -49,9 +50,11 @@ class _Lisa(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # Click ends quietly on this.
-        except (LisaError, OSError) as error:
+        except (LisaError, OSError, ModuleNotFoundError) as error:
             if os.environ.get("LISA_DEBUG"):
                 raise
+            if isinstance(error, ModuleNotFoundError):  # The light set leaves most out.
+                error = LisaError(f"this needs {error.name}, which is not installed", FULL_INSTALL)
             if isinstance(error, OSError):
                 cure = "Check the path, its permissions and the free space."
                 error = LisaError(error.strerror or str(error), cure, error.filename)

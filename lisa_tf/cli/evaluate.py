@@ -12,13 +12,15 @@ from lisa_tf.cli.options import (
     json_option,
     original_options,
     read_parse_files,
+    runtime_options,
     split_files,
     supply_options,
 )
 from lisa_tf.cli.score import print_scores
 from lisa_tf.corpus import Columns, read_corpus
 from lisa_tf.corpus.parses import with_parses
-from lisa_tf.startup import import_tensorflow_quietly
+from lisa_tf.labeler import evaluation
+from lisa_tf.loading import columns_of, load_labeler
 
 
 @click.command()
@@ -27,6 +29,7 @@ from lisa_tf.startup import import_tensorflow_quietly
 @click.option("--dev_files", metavar="A,B", callback=split_files, help="Scored first, as one file.")
 @click.option("--combine_test_files", is_flag=True, help="Score all files as one.")
 @supply_options
+@runtime_options
 @json_option
 @input_format_option
 @columns_option
@@ -41,6 +44,8 @@ def evaluate(
     parse_file: list[str] | None,
     predicates: str,
     parse: str,
+    runtime: str,
+    threads: int | None,
     as_json: bool,
     input_format: str | None,
     columns: Columns | None,
@@ -54,15 +59,12 @@ def evaluate(
     groups = [paths for paths in (dev_files, *tests) if paths]
     if not groups:
         raise click.UsageError("Pass --test_files.")
-    import_tensorflow_quietly()
-    from lisa_tf.labeler import evaluation
-    from lisa_tf.loading import columns_of, load_labeler
 
     corpora = [read_corpus(paths, columns or columns_of(model), input_format) for paths in groups]
     inputs = chain(*corpora)
     if parse_file:
         inputs = chain(list(with_parses(inputs, read_parse_files(parse_file))))
-    labeler = load_labeler(model, parser)
+    labeler = load_labeler(model, parser, runtime, threads)
     for paths, corpus in zip(groups, corpora, strict=True):
         scores = evaluation.evaluate(
             labeler,

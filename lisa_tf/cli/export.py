@@ -1,13 +1,16 @@
 """`lisa export` and `lisa pack`."""
 
+import logging
 from pathlib import Path
 
 import click
 
 from lisa_tf.cli.options import parser_option
-from lisa_tf.errors import ConfigError
+from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.files import atomic_directory
 from lisa_tf.startup import import_tensorflow_quietly
+
+logger = logging.getLogger(__name__)
 
 
 @click.command()
@@ -33,16 +36,24 @@ def export(model: str, export_dir: str, parser: str | None) -> None:
     help="Leave out the weights that this model has too. The two must stay side by side.",
 )
 def pack(model: str, folder: Path, beside: Path | None) -> None:
-    """Write MODEL to a new FOLDER with int8 weights, a quarter of their size. It is a MODEL too."""
+    """Write MODEL to a new FOLDER with int8 weights, a quarter of their size. It is a MODEL too.
+
+    It also gets the light form, which runs without TensorFlow, if all of its layers have one.
+    """
     if folder.exists():
         raise ConfigError("this exists already", "Choose a new folder.", folder)
     if beside and beside.parent != folder.resolve().parent:
         raise ConfigError(f"this is not beside {beside}", "Put both in one folder.", folder)
     import_tensorflow_quietly()
+    from lisa_tf.conversion import add_light_form
     from lisa_tf.loading import columns_of, open_model
     from lisa_tf.models import save_model
 
     opened = open_model(model)
     with atomic_directory(folder) as partial:
         save_model(opened, partial, columns_of(model), int8=True, beside=beside)
+        try:
+            add_light_form(partial)
+        except ModelError as error:
+            logger.warning("%s, so this model will need TensorFlow. %s", error.cause, error.cure)
     click.echo(folder)

@@ -97,8 +97,8 @@ def _train_folds(
     configure: Configure, save_dir: str, folds: int, cache_dir: str | None, cluster: Any
 ) -> Iterator[tuple[Any, Path]]:
     """Yields each fold's experiment and best model to the chief, training what is unfinished."""
+    from lisa_tf.storage.runs import CONFIG
     from lisa_tf.training.loop import fit
-    from lisa_tf.training.run_directory import CONFIG
 
     if (Path(save_dir) / CONFIG).exists():
         raise ConfigError("the folder holds a single run", "Choose another --save_dir.", save_dir)

@@ -105,6 +105,15 @@ columns_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
 parser_option = click.option("--parser", metavar="MODEL", help="A parser to put in front.")
+runtime_options = combined(
+    click.option(
+        "--runtime",
+        type=click.Choice(["auto", "light", "tensorflow"]),
+        default="auto",
+        help="By default light, which needs no TensorFlow, if the model is packed.",
+    ),
+    click.option("--threads", type=click.IntRange(1), help="Cores to use; by default up to 8."),
+)
 input_format_option = click.option(
     "--input_format", type=click.Choice(FORMATS), help="By default it is recognised."
 )

@@ -3,13 +3,20 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from itertools import chain, count
 from typing import Any
 
 import click
 
 import lisa_tf
-from lisa_tf.cli.options import check_one_parse, columns_option, read_parse_files, supply_options
+from lisa_tf.cli.options import (
+    check_one_parse,
+    columns_option,
+    read_parse_files,
+    runtime_options,
+    supply_options,
+)
 from lisa_tf.corpus import Columns, Sentence, read_sentences
 from lisa_tf.corpus.parses import with_parses
 from lisa_tf.corpus.reading import FORMATS, format_of, list_files
@@ -23,7 +30,8 @@ from lisa_tf.labeler.evaluation import relabel
 from lisa_tf.labeler.filters import KINDS, frame_filter
 from lisa_tf.labeler.plain import PLAIN_FORMATS, split_plain
 from lisa_tf.labeler.requests import read_requests
-from lisa_tf.startup import import_tensorflow_quietly
+from lisa_tf.labeler.workers import Workers
+from lisa_tf.loading import BUNDLED, columns_of, load_labeler
 from lisa_tf.viz.html import format_page
 from lisa_tf.viz.text import format_text
 
@@ -56,6 +64,8 @@ from lisa_tf.viz.text import format_text
 @click.option("--kinds", metavar="A,B", help=f"Keep only these predicates: {', '.join(KINDS)}.")
 @click.option("--drop_empty", is_flag=True, help="Leave out frames that have no arguments.")
 @supply_options
+@runtime_options
+@click.option("--workers", type=click.IntRange(1), default=1, help="Processes, each on a core.")
 @columns_option
 def predict(
     text: str | None,
@@ -71,6 +81,9 @@ def predict(
     parse_file: list[str] | None,
     predicates: str,
     parse: str,
+    runtime: str,
+    threads: int | None,
+    workers: int,
     columns: Columns | None,
 ) -> None:
     """Label TEXT, a file or standard input."""
@@ -88,7 +101,14 @@ def predict(
     formats = [input_format or format_of(file, default) for file in files]
     if "props" in formats:
         raise click.UsageError("A .props file holds no words to label. Pass a .bio file.")
-    labeler, own_columns = _open(model, parser) if server is None else _connect(server, timeout)
+    if server is None:
+        model = BUNDLED if model is None else model
+        labeler = load_labeler(model, parser, runtime, threads or (1 if workers > 1 else None))
+        own_columns = columns_of(model)
+    else:
+        labeler, own_columns = _connect(server, timeout)
+    if workers > 1:
+        labeler = click.get_current_context().with_resource(closing(Workers(labeler, workers)))
     columns = columns or own_columns
     sentences: Iterable[Sentence]
     if text is None:
@@ -109,14 +129,6 @@ def predict(
     for piece in _write(map(select, answers), output_format):
         sys.stdout.buffer.write(piece.encode(errors="replace"))
     sys.stdout.buffer.flush()
-
-
-def _open(model: str | None, parser: str | None) -> tuple[Labeler, Columns]:
-    import_tensorflow_quietly()
-    from lisa_tf.loading import BUNDLED, columns_of, load_labeler
-
-    model = BUNDLED if model is None else model
-    return load_labeler(model, parser), columns_of(model)
 
 
 def _connect(url: str, timeout: float) -> tuple[Labeler, Columns]:

@@ -6,12 +6,14 @@ import numpy as np
 import tensorflow as tf
 import tensorflow_text  # noqa: F401  (Registers the operations that the graph uses.)
 
-from lisa_tf.export.saved_model import GRAPH_CHECKSUMS, SAVED
+from lisa_tf.export.saved_model import GRAPH_CHECKSUMS
 from lisa_tf.features.batch import Batch
 from lisa_tf.files import verify_checksums
 from lisa_tf.inference.text import find_words
+from lisa_tf.inference.turns import WarmUp
 from lisa_tf.labeler.backend import Abilities, to_inputs
-from lisa_tf.models.saving import read_manifest
+from lisa_tf.storage.finding import SAVED
+from lisa_tf.storage.saved import read_manifest
 
 
 class ExportedBackend:
@@ -23,9 +25,11 @@ class ExportedBackend:
         self.abilities = Abilities(**read_manifest(version / SAVED)["abilities"])
         verify_checksums(version / SAVED)
         verify_checksums(version, GRAPH_CHECKSUMS)
+        self._warm_up = WarmUp(1)
         self._loaded = tf.saved_model.load(str(version))
 
     def __call__(self, batch: Batch) -> dict[str, np.ndarray]:
-        inputs = {name: tf.constant(values) for name, values in to_inputs(batch).items()}
-        outputs = self._loaded.signatures["annotated"](**inputs)
+        with self._warm_up.turn():
+            inputs = {name: tf.constant(values) for name, values in to_inputs(batch).items()}
+            outputs = self._loaded.signatures["annotated"](**inputs)
         return {name: values.numpy() for name, values in outputs.items()}

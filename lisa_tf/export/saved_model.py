@@ -1,4 +1,4 @@
-"""Writes and finds the numbered versions of an export."""
+"""Writes the numbered versions of an export."""
 
 from pathlib import Path
 
@@ -12,10 +12,8 @@ from lisa_tf.inference.signatures import make_signatures
 from lisa_tf.layers.base import Layer
 from lisa_tf.models.base import Model
 from lisa_tf.models.saving import named_parts, save_model
+from lisa_tf.storage.finding import SAVED, newest_version
 
-GRAPH = "saved_model.pb"
-SAVED = "assets.extra/lisa_tf"
-"""Where a version keeps the trainable model, to be ensembled or exported again."""
 GRAPH_CHECKSUMS = "assets.extra/checksums.json"
 
 
@@ -42,9 +40,3 @@ def export_model(model: Model, export_dir: StrPath, columns: Columns | None = No
             save_model(model, partial / SAVED, columns)
             write_warmup(signatures, partial)
     return target
-
-
-def newest_version(export_dir: Path) -> Path | None:
-    """Returns the version with the highest number, if there is any."""
-    versions = [path for path in export_dir.glob("*") if path.name.isdecimal() and path.is_dir()]
-    return max(versions, key=lambda path: int(path.name), default=None)

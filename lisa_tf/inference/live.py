@@ -8,6 +8,7 @@ import tensorflow as tf
 from lisa_tf.features.batch import Batch
 from lisa_tf.inference.cache import FrozenCache
 from lisa_tf.inference.text import find_words
+from lisa_tf.inference.turns import WarmUp
 from lisa_tf.models.base import Model
 
 _SMALL_BATCH = 400
@@ -35,6 +36,7 @@ class LiveBackend:
     ) -> None:
         self.abilities = model.abilities
         self._cache = cache
+        self._warm_up = WarmUp(1 + quick_start)
         self._uncompiled = model.annotate if quick_start else None
         self._annotate: Callable[[Batch], dict[str, tf.Tensor]] = tf.function(
             model.annotate, input_signature=[batch_spec(cache)], autograph=False
@@ -42,9 +44,10 @@ class LiveBackend:
 
     def __call__(self, batch: Batch) -> dict[str, np.ndarray]:
         batch = self._cache.fill(batch) if self._cache else batch
-        uncompiled, self._uncompiled = self._uncompiled, None
-        if uncompiled and batch.words.size <= _SMALL_BATCH:
-            outputs = uncompiled(tf.nest.map_structure(tf.constant, batch))
-        else:
-            outputs = self._annotate(batch)
+        with self._warm_up.turn():
+            uncompiled, self._uncompiled = self._uncompiled, None
+            if uncompiled and batch.words.size <= _SMALL_BATCH:
+                outputs = uncompiled(tf.nest.map_structure(tf.constant, batch))
+            else:
+                outputs = self._annotate(batch)
         return {name: values.numpy() for name, values in outputs.items()}

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import tensorflow as tf
 
 from lisa_tf.corpus.sentence import Offsets
+from lisa_tf.inference.turns import refuse_fork
 from lisa_tf.layers.tokenizer import tokenize
 
 
 def find_words(texts: Sequence[str]) -> list[Offsets]:
     """Returns the start and end of each word of each text."""
+    refuse_fork()
     pairs, bounds = (part.numpy().tolist() for part in _offsets(tf.constant(texts, tf.string)))
     return [tuple(map(tuple, pairs[bounds[n] : bounds[n + 1]])) for n in range(len(texts))]
 

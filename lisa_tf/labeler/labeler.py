@@ -1,10 +1,13 @@
 """Batches requests for a backend, and puts its answers back in order."""
 
 import logging
+import os
+import sys
+import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
-from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -19,10 +22,11 @@ from lisa_tf.labeler.backend import OK, Backend
 from lisa_tf.labeler.filters import frame_filter
 from lisa_tf.labeler.notebooks import Results, displayable
 from lisa_tf.labeler.requests import Item, check_text, find_problem, to_object, to_request
+from lisa_tf.labeler.streams import ahead, in_lists
 
 logger = logging.getLogger(__name__)
 
-_WINDOW = 2048  # How many sentences are read ahead and sorted by length.
+_WINDOW = 1024  # How many sentences are sorted by length. Two windows are under way at a time.
 _TEXTS_AT_ONCE = 256
 _UNSEEN_SHARE = 0.2
 
@@ -36,7 +40,13 @@ class Labeler:
         batch_sentences: A limit on its sentences.
         batches_at_once: One keeps the cores busy while another decodes, or waits for Python.
         size: How many tokens a sentence counts as. Those of like size share a batch.
+        threads: The most batches that run at once, however many threads call.
+
+    Attributes:
+        reopen: Makes the same labeler in another process. It is what gets pickled, if it is set.
     """
+
+    reopen: Callable[[], "Labeler"] | None = None
 
     def __init__(
         self,
@@ -45,6 +55,7 @@ class Labeler:
         batch_sentences: int | None = None,
         batches_at_once: int = 2,
         size: Callable[[Sentence], int] = labelling_size,
+        threads: int | None = None,
     ) -> None:
         self.backend = backend
         self.abilities = backend.abilities
@@ -52,6 +63,15 @@ class Labeler:
         self._batches_at_once = batches_at_once
         self._size = size
         self._warned_of_relations = False
+        # By process: a fork would inherit turns that are taken, and no thread to give them back.
+        self._turns: dict[int, threading.Semaphore] = {}
+        self._threads = threads or sys.maxsize
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return (self.reopen, ()) if self.reopen else super().__reduce_ex__(protocol)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_turns": {}}
 
     def label(
         self,
@@ -106,8 +126,7 @@ class Labeler:
 
     def tokenize(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """Yields a stream with its raw sentences split into words."""
-        remaining = map(check_text, sentences)
-        while window := list(islice(remaining, _TEXTS_AT_ONCE)):
+        for window in in_lists(map(check_text, sentences), _TEXTS_AT_ONCE):
             texts = [sentence.text or "" for sentence in window if sentence.is_raw]
             offsets = iter(self.backend.find_words(texts) if texts else ())
             yield from (cut_at(s, next(offsets)) if s.is_raw else s for s in window)
@@ -120,11 +139,17 @@ class Labeler:
 
     def annotate(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """Labels a stream lazily and in order, using the predicates and parses that it has."""
-        remaining = iter(sentences)
-        while window := list(islice(remaining, _WINDOW)):
-            yield from self._annotate_window(window)
+        pool = ThreadPoolExecutor(self._batches_at_once)
+        try:
+            # While the pool works on one window, this thread reads the next and yields the last.
+            started = (self._start(window, pool) for window in in_lists(sentences, _WINDOW))
+            for answers in ahead(started, 1):
+                yield from answers
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
-    def _annotate_window(self, sentences: list[Sentence]) -> list[Sentence]:
+    def _start(self, sentences: list[Sentence], pool: Executor) -> Iterator[Sentence]:
+        """Hands a window's batches to the pool, and returns an iterator that waits for them."""
         answers = sentences.copy()
         pending = []
         for index, sentence in enumerate(sentences):
@@ -138,14 +163,20 @@ class Labeler:
         self._check_relations([sentences[index] for index in pending])
 
         def answer(group: list[int]) -> None:
-            outputs = self.backend(make_batch([sentences[index] for index in group]))
+            with self._turns.setdefault(os.getpid(), threading.Semaphore(self._threads)):
+                outputs = self.backend(make_batch([sentences[index] for index in group]))
             for row, index in enumerate(group):
                 answers[index] = _read_answer(sentences[index], outputs, row)
 
         groups = list(self._batching.group(sentences, pending, self._size))
-        with ThreadPoolExecutor(self._batches_at_once) as pool:
-            list(pool.map(answer, reversed(groups)))
-        return answers
+        # Starting a thread would take half as long as a lone sentence does.
+        batches = pool.map(answer, reversed(groups)) if len(groups) > 1 else map(answer, groups)
+
+        def wait() -> Iterator[Sentence]:
+            list(batches)
+            yield from answers
+
+        return wait()
 
     def _check_supplies(self, sentence: Sentence) -> None:
         if self.abilities.needs_predicates and sentence.frames is None:

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-# Keeps the probabilities of a step, relative to the best tag's, within float32.
-_WIDEST_GAP = 30.0
+from lisa_tf.features.role_rules import WIDEST_GAP
 
 
 def span_probabilities(
@@ -26,7 +25,7 @@ def span_probabilities(
     """
     weights, first, last = map(tf.exp, potentials)
     scores -= tf.reduce_max(scores, -1, keepdims=True)
-    emissions = tf.transpose(tf.exp(tf.maximum(scores, -_WIDEST_GAP)), [1, 0, 2])
+    emissions = tf.transpose(tf.exp(tf.maximum(scores, -WIDEST_GAP)), [1, 0, 2])
     mask, known = tags >= 0, tf.maximum(tags, 0)
     ones = tf.ones_like(emissions[0])
 

@@ -40,11 +40,15 @@ def append_one(inputs: tf.Tensor) -> tf.Tensor:
     return tf.concat([inputs, tf.ones_like(inputs[..., :1])], -1)
 
 
+def position_rates(width: int) -> tf.Tensor:
+    """Returns `[width // 2]`: by what angle each sinusoid turns from one position to the next."""
+    half = width // 2
+    return tf.exp(tf.range(half, dtype=tf.float32) * (-math.log(10_000) / max(half - 1, 1)))
+
+
 def position_signal(length: tf.Tensor, width: int) -> tf.Tensor:
     """Returns `[length, width]` sinusoids: all the sines, then all the cosines."""
-    half = width // 2
-    rates = tf.exp(tf.range(half, dtype=tf.float32) * (-math.log(10_000) / max(half - 1, 1)))
-    angles = tf.cast(tf.range(length), tf.float32)[:, None] * rates
+    angles = tf.cast(tf.range(length), tf.float32)[:, None] * position_rates(width)
     return tf.pad(tf.concat([tf.sin(angles), tf.cos(angles)], 1), [[0, 0], [0, width % 2]])
 
 

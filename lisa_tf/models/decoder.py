@@ -1,16 +1,15 @@
 """From role scores to a loss, or to legal tags."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
-from lisa_tf.corpus.tags import OUTSIDE, VERB
 from lisa_tf.errors import ConfigError
 from lisa_tf.features.batch import Totals
 from lisa_tf.features.labels import Labels
+from lisa_tf.features.role_rules import RoleRules
 from lisa_tf.features.transitions import bio_transitions, transition_log_probabilities
 from lisa_tf.layers.base import Layer, Settings, register
 from lisa_tf.layers.confidence import span_probabilities
@@ -99,34 +98,34 @@ class RoleDecoder(Layer):
 
         A predicate's own word gets a tag that such words had in training.
         """
-        is_barred = ~np.isin(self.labels.tags, self.labels.predicate_tags or self.labels.tags)
+        rules = RoleRules.of(self.labels.tags, self.labels.predicate_tags)
         own = tf.stack([tf.range(tf.shape(predicates)[0]), predicates], 1)
         logits = tf.cast(logits, tf.float32)
-        own_logits = tf.where(is_barred, -np.inf, tf.gather_nd(logits, own))
+        own_logits = tf.where(rules.is_barred, -np.inf, tf.gather_nd(logits, own))
         logits = tf.tensor_scatter_nd_update(logits, own, own_logits)
         tags = viterbi(logits, mask, *self.potentials())
-        ids = {tag: number for number, tag in enumerate(self.labels.tags)}
-        continuations = np.array([ids.get(f"I{tag[1:]}", -1) for tag in ids], np.int32)
         scores, *potentials = (x / self.decoding.temperature for x in (logits, *self.potentials()))
-        confidences = span_probabilities(scores, tags, potentials, continuations)
+        confidences = span_probabilities(scores, tags, potentials, rules.continuations)
         if not (self.decoding.min_confidence or self.decoding.unique_roles):
             return tags, confidences
-        is_argument = [False, *(tag[2:].removeprefix("C-") not in ("", VERB) for tag in ids)]
-        is_weak = tf.gather(is_argument, tags + 1) & (confidences < self.decoding.min_confidence)
+        is_weak = _of_tags(rules.is_argument, tags, False)
+        is_weak &= confidences < self.decoding.min_confidence
         if self.decoding.unique_roles:
-            is_weak |= self._repeats(tags, confidences)
-        return tf.where(is_weak, ids[OUTSIDE], tags), tf.where(
-            is_weak, 1 - confidences, confidences
-        )
+            is_weak |= _repeats(tags, confidences, rules)
+        tags = tf.where(is_weak, rules.outside, tags)
+        return tags, tf.where(is_weak, 1 - confidences, confidences)
 
-    def _repeats(self, tags: tf.Tensor, confidences: tf.Tensor) -> tf.Tensor:
-        """Marks the words of each numbered role but those of its most probable span."""
-        names = [OUTSIDE, *self.labels.tags]  # The first stands for padding.
-        numbered = (re.fullmatch(r"[BI]-A(?:RG)?(\d)", name) for name in names)
-        numbers = tf.gather([int(match[1]) if match else -1 for match in numbered], tags + 1)
-        spans = tf.cumsum(tf.gather([int(name[0] == "B") for name in names], tags + 1), 1)
-        # [frames, tokens, numbers]. The 1 sets a span of any confidence above the other words.
-        strengths = tf.one_hot(numbers, 10) * (1 + confidences[..., None])
-        strongest = tf.gather(spans, tf.argmax(strengths, 1), batch_dims=1)
-        kept = tf.gather(strongest, tf.maximum(numbers, 0), batch_dims=1)
-        return (numbers >= 0) & (spans != kept)
+
+def _repeats(tags: tf.Tensor, confidences: tf.Tensor, rules: RoleRules) -> tf.Tensor:
+    """Marks the words of each numbered role but those of its most probable span."""
+    numbers = _of_tags(rules.numbers, tags, -1)
+    spans = tf.cumsum(tf.cast(_of_tags(rules.is_start, tags, False), tf.int32), 1)
+    # [frames, tokens, numbers]. The 1 sets a span of any confidence above the other words.
+    strengths = tf.one_hot(numbers, 10) * (1 + confidences[..., None])
+    strongest = tf.gather(spans, tf.argmax(strengths, 1), batch_dims=1)
+    kept = tf.gather(strongest, tf.maximum(numbers, 0), batch_dims=1)
+    return (numbers >= 0) & (spans != kept)
+
+
+def _of_tags(table: np.ndarray, tags: tf.Tensor, at_padding: Any) -> tf.Tensor:
+    return tf.gather(np.insert(table, 0, at_padding), tags + 1)

@@ -9,6 +9,7 @@ import tensorflow as tf
 from lisa_tf.features.batch import UNKNOWN, Batch
 from lisa_tf.features.labels import Labels
 from lisa_tf.features.lexicon import Lexicon
+from lisa_tf.features.spelling import STRAIGHT_QUOTES
 from lisa_tf.labeler.backend import Abilities
 from lisa_tf.layers.base import Layer, register
 from lisa_tf.layers.biaffine import ArcScorer, RelationScorer
@@ -151,6 +152,6 @@ class Flagship(Model):
 
 
 def _straighten_quotes(words: tf.Tensor) -> tf.Tensor:
-    """Edited text has curly quotes throughout, and treebanks have few."""
-    words = tf.strings.regex_replace(words, "[\u2018\u2019]", "'")
-    return tf.strings.regex_replace(words, "[\u201c\u201d]", '"')
+    for pattern, straight in STRAIGHT_QUOTES:
+        words = tf.strings.regex_replace(words, pattern, straight)
+    return words

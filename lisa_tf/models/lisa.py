@@ -104,7 +104,7 @@ class Lisa(Model):
                 signals["pos"] = self.tagger.tag(states, batch, reading, weight, training)
             if layer == self.wiring.parse_layer:
                 signals |= self._parse(states, arcs, batch, reading, training)
-            if layer == self._role_layer:
+            if layer == self.role_layer:
                 role_states = states
         if self.rolesets:
             self.rolesets.attach(role_states, batch, reading, self.loss_weights.rolesets, training)
@@ -138,7 +138,7 @@ class Lisa(Model):
         block = self.blocks[layer]
         values = [
             self.label_values[name](tf.cast(signals[name], states.dtype))
-            for name, heads in self._value_heads.items()
+            for name, heads in self.value_heads.items()
             for _ in in_layer(heads, layer)
         ]
         outputs = block(
@@ -173,11 +173,13 @@ class Lisa(Model):
         return signals
 
     @property
-    def _role_layer(self) -> int:
+    def role_layer(self) -> int:
+        """The layer that the role scorer reads."""
         return self.sizes.layers - 1 if self.wiring.role_layer is None else self.wiring.role_layer
 
     @property
-    def _value_heads(self) -> dict[str, Any]:
+    def value_heads(self) -> dict[str, Any]:
+        """The heads that receive each kind of label."""
         return {"pos": self.wiring.pos_heads, "relations": self.wiring.relation_heads}
 
     def _make_encoder(self) -> None:
@@ -205,7 +207,7 @@ class Lisa(Model):
                 )
             )
         read_by_tasks = {wiring.pos_layer, wiring.parse_layer} if wiring.norm_after_tasks else set()
-        normalised = {self._role_layer, *read_by_tasks} - {None, INPUT}
+        normalised = {self.role_layer, *read_by_tasks} - {None, INPUT}
         self.norms = {str(layer): LayerNorm() for layer in normalised}
 
     def _make_tasks(self) -> None:
@@ -223,7 +225,7 @@ class Lisa(Model):
                 self.relations = Vocabulary(labels.relations)
                 self.relation_scorer = RelationScorer(len(labels.relations), sizes.relation, *rates)
         self.label_values = {}
-        for name in (name for name, heads in self._value_heads.items() if heads):
+        for name in (name for name, heads in self.value_heads.items() if heads):
             if not getattr(labels, name):
                 cause = f"attention heads are to receive {name}, but the training data has none"
                 cure = "Set those heads to [] in Wiring. Without trees, train ewt-sa-small."

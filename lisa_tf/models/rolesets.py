@@ -1,8 +1,6 @@
 """Names each predicate's roleset: first its lemma, then that lemma's sense."""
 
-import os
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,15 +8,12 @@ import tensorflow as tf
 
 from lisa_tf.features.batch import Batch
 from lisa_tf.features.labels import Labels
+from lisa_tf.features.lemma_rules import CANDIDATES, KNOWN_BONUS, SEEN_BONUS, LemmaRules
 from lisa_tf.layers.base import Layer
 from lisa_tf.layers.basic import Embedding, Linear, Mlp
 from lisa_tf.layers.ops import append_one, cross_entropy
 from lisa_tf.layers.vocabulary import Vocabulary
 from lisa_tf.models.base import Reading
-
-# What a rule's logit gains if training had it for this word, and if its lemma is a known one.
-_SEEN_BONUS, _KNOWN_BONUS = 8.0, 4.0
-_CANDIDATES = 16
 
 
 class RolesetTagger(Layer):
@@ -29,30 +24,23 @@ class RolesetTagger(Layer):
 
     def __init__(self, labels: Labels, units: int, dropout: float, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        # Rules and rolesets keep the order of the labels, so that those can be extended.
-        pairs = list(dict.fromkeys((word, lemma) for word, lemma, _ in labels.rolesets))
-        rules = list(dict.fromkeys([("", ""), *(_rule(*pair) for pair in pairs)]))
-        numbers = {rule: number for number, rule in enumerate(rules)}
-        self._pairs = Vocabulary([" ".join(pair) for pair in pairs])
-        self._rule_of_pair = np.array([-1, *(numbers[_rule(*pair)] for pair in pairs)], np.int32)
-        self._words, self._seen_rules = _grouped((p[0], numbers[_rule(*p)]) for p in pairs)
-        self._endings = Vocabulary(sorted({cut for cut, _ in rules}))
-        self._cuts = np.array([len(cut) for cut, _ in rules], np.int32)
-        self._ending_ids = np.searchsorted(self._endings.entries, [c for c, _ in rules]).astype(
-            np.int32
-        )
-        self._additions = [addition for _, addition in rules]
-
-        rolesets = list(dict.fromkeys((lemma, sense) for _, lemma, sense in labels.rolesets))
-        self._rolesets = Vocabulary([".".join(roleset) for roleset in rolesets])
-        self._lemmas, self._senses = _grouped((pair[0], n) for n, pair in enumerate(rolesets))
-        senses = [sense for _, sense in rolesets]
-        self._commonest_sense = Counter(senses).most_common(1)[0][0]
+        known = LemmaRules(labels.rolesets)
+        self._pairs = Vocabulary(list(known.rule_of_pair))
+        self._rule_of_pair = np.array([-1, *known.rule_of_pair.values()], np.int32)
+        self._words, self._seen_rules = _as_table(known.rules_of_word)
+        self._rolesets = Vocabulary(known.rolesets)
+        self._lemmas, self._senses = _as_table(known.rolesets_of_lemma)
+        self._commonest_sense = known.commonest_sense
+        # For each rule: what it adds, how many letters it cuts, and the id of those letters.
+        cuts, self._additions = map(list, zip(*known.rules, strict=True))
+        self._cuts = np.array(list(map(len, cuts)), np.int32)
+        self._endings = Vocabulary(sorted(set(cuts)))
+        self._ending_ids = np.searchsorted(self._endings.entries, cuts).astype(np.int32)
 
         self.hidden = Mlp(units, dropout)
-        self.rule_scorer = Linear(len(rules))
+        self.rule_scorer = Linear(len(known.rules))
         self.rule_scorer.build((units,))
-        self.sense_vectors = Embedding(len(rolesets), units + 1, 0.0)
+        self.sense_vectors = Embedding(len(known.rolesets), units + 1, 0.0)
         self.built = True
 
     def attach(
@@ -71,12 +59,14 @@ class RolesetTagger(Layer):
             reading.losses["rolesets"] = weight * tf.reduce_sum(losses) / batch.totals.frames
 
     def _best_rolesets(self, states: tf.Tensor, words: tf.Tensor) -> tf.Tensor:
+        """Returns string `[frames]`, given the predicates' states and lower-case words."""
         logits, is_seen = self._score_rules(states, words)
-        logits += _SEEN_BONUS * tf.cast(is_seen, tf.float32)
-        logits, rules = tf.math.top_k(logits, min(_CANDIDATES, len(self._cuts)))
+        logits += SEEN_BONUS * tf.cast(is_seen, tf.float32)
+        logits, rules = tf.math.top_k(logits, min(CANDIDATES, len(self._cuts)))
+        # [frames, candidates]: the lemma that each of the best rules would make.
         kept = tf.maximum(_lengths(words) - tf.gather(self._cuts, rules), 0)
         lemmas = _slices(words, 0 * kept, kept) + tf.gather(self._additions, rules)
-        logits += _KNOWN_BONUS * tf.cast(self._lemmas.to_ids(lemmas) >= 0, tf.float32)
+        logits += KNOWN_BONUS * tf.cast(self._lemmas.to_ids(lemmas) >= 0, tf.float32)
         lemmas = tf.gather(lemmas, tf.argmax(logits, 1), batch_dims=1)
         logits, rolesets = self._score_senses(states, lemmas)
         best = tf.gather(rolesets, tf.argmax(logits, 1), batch_dims=1)
@@ -96,6 +86,7 @@ class RolesetTagger(Layer):
         """Returns `[frames, rules]`: the logits of those that fit, and which each word has had."""
         seen = tf.gather(self._seen_rules, self._words.to_ids(words) + 1)
         is_seen = tf.reduce_any(seen[..., None] == tf.range(len(self._cuts)), 1)
+        # A rule fits if the word ends with what it cuts, and a letter is left.
         starts = tf.maximum(_lengths(words) - tf.range(self._cuts.max() + 1), 0)
         endings = self._endings.to_ids(_slices(words, starts, _lengths(words) - starts))
         fits = tf.gather(endings, self._cuts, axis=1) == self._ending_ids
@@ -110,16 +101,8 @@ class RolesetTagger(Layer):
         return tf.where(rolesets >= 0, tf.cast(logits, tf.float32), -1e9), rolesets
 
 
-def _rule(word: str, lemma: str) -> tuple[str, str]:
-    stem = len(os.path.commonprefix([word, lemma]))  # noqa: RUF071
-    return word[stem:], lemma[stem:]
-
-
-def _grouped(pairs: Iterable[tuple[str, int]]) -> tuple[Vocabulary, np.ndarray]:
+def _as_table(groups: Mapping[str, list[int]]) -> tuple[Vocabulary, np.ndarray]:
     """Returns the keys, and each one's numbers padded with -1, below a row for unknown keys."""
-    groups: Mapping[str, list[int]] = defaultdict(list)
-    for key, number in pairs:
-        groups[key].append(number)
     table = np.full((len(groups) + 1, max(map(len, groups.values()))), -1, np.int32)
     for row, numbers in zip(table[1:], groups.values(), strict=True):
         row[: len(numbers)] = numbers

@@ -1,14 +1,4 @@
-"""The saved format, which runs and exports both contain. Loading it runs no pickle and no gin.
-
-model.json            The format's version, the model's config, and what it can do.
-weights.safetensors   Each variable, named by the attributes that lead to it. A matrix may be int8,
-                      to be multiplied by the array whose name adds ":scale".
-assets/               Files that a layer needs.
-checksums.json        The SHA-256 of each of those.
-
-Format 2 adds settings to some layers, and lets a model leave out arrays that the model in a folder
-beside it has. Format 1 is a subset of it.
-"""
+"""Saves and loads Keras models, in the format that `lisa_tf.storage.saved` describes."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -22,15 +12,19 @@ import safetensors.numpy
 
 from lisa_tf.corpus.bio import Columns
 from lisa_tf.errors import ModelError
-from lisa_tf.files import StrPath, checksum, read_json, verify_checksums, write_checksums
+from lisa_tf.files import StrPath, checksum, verify_checksums, write_checksums
 from lisa_tf.layers.base import blank_weights
 from lisa_tf.models.base import Model
+from lisa_tf.storage.saved import (
+    ASSETS,
+    FORMAT_VERSION,
+    MANIFEST,
+    SCALE,
+    WEIGHTS,
+    read_borrowed,
+    read_manifest,
+)
 
-FORMAT_VERSION = 2
-MANIFEST = "model.json"
-_WEIGHTS = "weights.safetensors"
-_ASSETS = "assets"
-_SCALE = ":scale"
 _LARGE = 4096
 
 
@@ -58,18 +52,18 @@ def save_model(
         "model": keras.saving.serialize_keras_object(model),
     }
     if beside:
-        theirs = safetensors.numpy.load_file(beside / _WEIGHTS)
+        theirs = safetensors.numpy.load_file(beside / WEIGHTS)
         names = [
             name for name, array in arrays.items() if np.array_equal(array, theirs.get(name, ()))
         ]
         arrays = {name: array for name, array in arrays.items() if name not in names}
-        digest = checksum(beside / _WEIGHTS)
+        digest = checksum(beside / WEIGHTS)
         manifest["borrows"] = {"folder": beside.name, "checksum": digest, "arrays": names}
     (directory / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
-    (directory / _WEIGHTS).write_bytes(safetensors.numpy.save(arrays))
+    (directory / WEIGHTS).write_bytes(safetensors.numpy.save(arrays))
     for name, layer in _layers_with_assets(model):
-        (directory / _ASSETS / name).mkdir(parents=True)
-        layer.save_assets(directory / _ASSETS / name)
+        (directory / ASSETS / name).mkdir(parents=True)
+        layer.save_assets(directory / ASSETS / name)
     write_checksums(directory)
 
 
@@ -78,10 +72,10 @@ def load_model(directory: StrPath) -> Model:
     directory = Path(directory)
     manifest = read_manifest(directory)
     verify_checksums(directory)
-    borrowed = _borrow(manifest["borrows"], directory) if "borrows" in manifest else {}
+    borrowed = read_borrowed(directory, manifest)
     with blank_weights():
         model = build_model(manifest["model"], directory)
-    load_variables(named_variables(model), directory / _WEIGHTS, borrowed)
+    load_variables(named_variables(model), directory / WEIGHTS, borrowed)
     return model
 
 
@@ -93,21 +87,8 @@ def build_model(config: dict[str, Any], directory: Path) -> Model:
     _check_classes(config, directory / MANIFEST)
     model = keras.saving.deserialize_keras_object(_without_policies(config))
     for name, layer in _layers_with_assets(model):
-        layer.load_assets(directory / _ASSETS / name)
+        layer.load_assets(directory / ASSETS / name)
     return model
-
-
-def read_manifest(directory: Path) -> dict[str, Any]:
-    """Returns a saved model's `model.json`, if this release can read it."""
-    manifest = read_json(directory / MANIFEST)
-    if manifest.get("format") not in range(1, FORMAT_VERSION + 1):
-        raise ModelError(
-            f"the model has format {manifest.get('format')}; "
-            f"this release reads 1 to {FORMAT_VERSION}",
-            "Upgrade lisa_tf.",
-            directory / MANIFEST,
-        )
-    return manifest
 
 
 def save_variables(variables: Mapping[str, Any], path: Path, int8: bool = False) -> None:
@@ -122,17 +103,8 @@ def _to_arrays(variables: Mapping[str, Any], int8: bool) -> dict[str, np.ndarray
             # Each embedding, and each output of a kernel, has a scale of its own.
             scale = np.abs(array).max(int(name.endswith("table")), keepdims=True) / 127
             arrays[name] = np.round(array / np.where(scale, scale, 1)).astype(np.int8)
-            arrays[name + _SCALE] = scale
+            arrays[name + SCALE] = scale
     return arrays
-
-
-def _borrow(record: Mapping[str, Any], directory: Path) -> dict[str, np.ndarray]:
-    path = directory.resolve().parent / Path(record["folder"]).name / _WEIGHTS
-    if not (path.is_file() and checksum(path) == record["checksum"]):
-        cause = f"the model shares weights with {path.parent}, which is missing or changed"
-        raise ModelError(cause, "Copy the two folders together.", directory)
-    with safetensors.safe_open(path, "numpy") as file:
-        return {name: file.get_tensor(name) for name in record["arrays"]}
 
 
 def load_variables(
@@ -140,8 +112,8 @@ def load_variables(
 ) -> None:
     """Assigns variables by name. The file and `borrowed` must hold exactly these."""
     arrays = {**safetensors.numpy.load_file(path), **(borrowed or {})}
-    for name in [name for name in arrays if name + _SCALE in arrays]:
-        arrays[name] = arrays[name] * arrays.pop(name + _SCALE)
+    for name in [name for name in arrays if name + SCALE in arrays]:
+        arrays[name] = arrays[name] * arrays.pop(name + SCALE)
     cure = "The weights belong to another model. Copy the model again, whole."
     if odd := sorted(arrays.keys() ^ variables.keys()):
         raise ModelError(f"{odd[0]} is in only one of the config and the weights", cure, path)

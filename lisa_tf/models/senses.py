@@ -29,8 +29,9 @@ register(Lexicon)
 FUNCTION_SCORES = 2 * FUNCTIONS
 """The role scorer's extra outputs: for each function tag, the start and the inside of a span."""
 
-_REACH = 8  # A particle further from its verb counts as this far.
-_NEVER = -1e9
+REACH = 8
+"""A particle further from its verb counts as this far."""
+NEVER = -1e9
 
 
 class Offer(NamedTuple):
@@ -60,7 +61,7 @@ class SenseChooser(Layer):
         self, labels: Labels, lexicon: Lexicon, units: int, dropout: float, **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
-        self._tables = tables = LexiconTables.of(lexicon, labels.rolesets)
+        self.tables = tables = LexiconTables.of(lexicon, labels.rolesets)
         self._words = Vocabulary(tables.words)
         self._companions = Vocabulary(tables.companions)
         self._rolesets = Vocabulary(tables.rolesets)
@@ -75,13 +76,13 @@ class SenseChooser(Layer):
         self.fact_scorer = Linear(POS_SETS + SENSE_RANKS + NUMBERS * FUNCTIONS, initializer="zeros")
         self.as_verb = Linear(32)
         self.as_particle = Linear(32)
-        self.particle_distances = Embedding(2 * _REACH + 1, 1, 0.0)
+        self.particle_distances = Embedding(2 * REACH + 1, 1, 0.0)
         self.role_vectors = Embedding(NUMBERS * FUNCTIONS, 64, 0.3)
         self.built = True
 
     def hints(self, batch: Batch) -> tf.Tensor:
         """Embeds the parts of speech in which each word has a roleset, to help find predicates."""
-        return self.pos_hints(tf.gather(self._tables.word_pos, self._rows(batch.words)))
+        return self.pos_hints(tf.gather(self.tables.word_pos, self._rows(batch.words)))
 
     def attach(
         self, states: tf.Tensor, batch: Batch, reading: Reading, weight: float, training: bool
@@ -122,19 +123,19 @@ class SenseChooser(Layer):
             only_own: Forbids the numbers that the roleset lacks.
         """
         scores, is_numbered = _float(scores), self._numbers >= 0
-        functions = tf.gather(self._tables.functions, rolesets + 1)
+        functions = tf.gather(self.tables.functions, rolesets + 1)
         functions = tf.gather(functions, np.maximum(self._numbers, 0), axis=1)  # [frames, tags]
         # Tokens go last, so that the gather copies whole rows.
         by_function = tf.transpose(scores[..., :FUNCTION_SCORES], [0, 2, 1])
         gains = tf.gather(by_function, 2 * functions + self._is_inside, batch_dims=1)
         logits = scores[..., FUNCTION_SCORES:] + tf.transpose(gains, [0, 2, 1]) * is_numbered
         if only_own:
-            logits = tf.where((is_numbered & (functions == ABSENT))[:, None], _NEVER, logits)
+            logits = tf.where((is_numbered & (functions == ABSENT))[:, None], NEVER, logits)
         return tf.ensure_shape(logits, [None, None, len(self._numbers)])
 
     def _offer(self, states: tf.Tensor, batch: Batch, frames: tf.Tensor, training: bool) -> Offer:
         """Scores the candidates of `[frames, 2]` predicates."""
-        tables, rows = self._tables, self._rows(tf.gather_nd(batch.words, frames))
+        tables, rows = self.tables, self._rows(tf.gather_nd(batch.words, frames))
         starts, ends = tf.gather(tables.starts, rows), tf.gather(tables.starts, rows + 1)
         slots = starts[:, None] + tf.range(tf.maximum(tf.reduce_max(ends - starts), 1))
         slots = tf.where(slots < ends[:, None], slots, 0)  # [frames, candidates]; 0 is padding.
@@ -149,8 +150,8 @@ class SenseChooser(Layer):
         shared = tf.reduce_sum(tf.gather(by_fact, tf.concat(facts, 2), batch_dims=1), 2)
         fit = tf.where(companions >= 0, self._fit(states, batch, frames, companions), 0.0)
 
-        rolesets = tf.where(fit > _NEVER, rolesets, -1)
-        return Offer(rolesets, tf.where(rolesets >= 0, own + shared + fit, _NEVER))
+        rolesets = tf.where(fit > NEVER, rolesets, -1)
+        return Offer(rolesets, tf.where(rolesets >= 0, own + shared + fit, NEVER))
 
     def _names(self, rolesets: tf.Tensor, batch: Batch, frames: tf.Tensor) -> tf.Tensor:
         """Returns string `[frames]`. A word that no table has stands for its own lemma."""
@@ -164,7 +165,7 @@ class SenseChooser(Layer):
 
     def _role_facts(self, rolesets: tf.Tensor) -> tf.Tensor:
         """Returns `[..., NUMBERS]`: an id for each pair of a role number and its function."""
-        return tf.gather(self._tables.functions, rolesets + 1) + FUNCTIONS * tf.range(NUMBERS)
+        return tf.gather(self.tables.functions, rolesets + 1) + FUNCTIONS * tf.range(NUMBERS)
 
     def _fit(
         self, states: tf.Tensor, batch: Batch, frames: tf.Tensor, companions: tf.Tensor
@@ -174,11 +175,11 @@ class SenseChooser(Layer):
         verbs = _float(self.as_verb(tf.gather_nd(states, frames)))
         particles = tf.gather(_float(self.as_particle(states)), sentences)
         distances = tf.range(tf.shape(states)[1]) - frames[:, 1:]
-        nearness = self.particle_distances(tf.clip_by_value(distances, -_REACH, _REACH) + _REACH)
+        nearness = self.particle_distances(tf.clip_by_value(distances, -REACH, REACH) + REACH)
         pairs = tf.reduce_mean(verbs[:, None] * particles, 2) + _float(nearness[..., 0])
         spelt = tf.where(token_mask(batch), self._companions.to_ids(_lower(batch.words)), -1)
         matches = tf.gather(spelt, sentences)[:, None] == companions[..., None]
-        return tf.reduce_max(tf.where(matches, pairs[:, None], _NEVER), 2)
+        return tf.reduce_max(tf.where(matches, pairs[:, None], NEVER), 2)
 
 
 def _lower(words: tf.Tensor) -> tf.Tensor:

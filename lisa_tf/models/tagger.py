@@ -31,8 +31,8 @@ class WordTagger(Layer):
         self.smoothing = smoothing
         self.vocabulary = Vocabulary(labels.pos)
         classes = labels.word_classes if joint else [(tag, False) for tag in labels.pos]
-        self._tags = np.array([labels.pos.index(t) if t else -1 for t, _ in classes], np.int32)
-        self._flags = np.array([flag for _, flag in classes], np.int32)
+        self.class_tags = np.array([labels.pos.index(t) if t else -1 for t, _ in classes], np.int32)
+        self.class_flags = np.array([flag for _, flag in classes], np.int32)
         self.hidden = Mlp(units, dropout)
         self.classifier = Linear(len(classes))
         self.built = True
@@ -44,10 +44,10 @@ class WordTagger(Layer):
         logits = tf.cast(self.classifier(self.hidden(states, training=training)), tf.float32)
         size = len(self.vocabulary)
         if self.joint:
-            reading.predicate_odds = _log_mass(logits, self._flags == 1) - _log_mass(
-                logits, self._flags == 0
+            reading.predicate_odds = _log_mass(logits, self.class_flags == 1) - _log_mass(
+                logits, self.class_flags == 0
             )
-        shares = project(tf.nn.softmax(logits), tf.one_hot(self._tags, max(size, 1)))
+        shares = project(tf.nn.softmax(logits), tf.one_hot(self.class_tags, max(size, 1)))
         if size:
             reading.pos = self.vocabulary.to_strings(tf.argmax(shares, -1, tf.int32))
         if not training:
@@ -63,8 +63,8 @@ class WordTagger(Layer):
     def _joint_losses(self, logits: tf.Tensor, gold: tf.Tensor, batch: Batch) -> tf.Tensor:
         """The likelihood of all classes that agree with as much as is known of a word."""
         gold, flags = gold[..., None], batch.predicates[..., None]
-        agrees = (gold < 0) | (gold == self._tags) | (self._tags < 0)
-        agrees &= (flags < 0) | (flags == self._flags)
+        agrees = (gold < 0) | (gold == self.class_tags) | (self.class_tags < 0)
+        agrees &= (flags < 0) | (flags == self.class_flags)
         losses = tf.reduce_logsumexp(logits, -1) - _log_mass(logits, agrees)
         return tf.where(token_mask(batch) & tf.reduce_any(agrees, -1), losses, 0.0)
 

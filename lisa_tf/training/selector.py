@@ -12,8 +12,8 @@ from lisa_tf.inference.live import LiveBackend
 from lisa_tf.labeler import Abilities, Labeler
 from lisa_tf.labeler.evaluation import evaluate
 from lisa_tf.models.base import Model
+from lisa_tf.storage.runs import Progress
 from lisa_tf.training.experiment import Selection
-from lisa_tf.training.run_directory import Progress
 
 logger = logging.getLogger(__name__)
 

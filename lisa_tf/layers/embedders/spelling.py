@@ -5,12 +5,10 @@ from typing import Any
 
 import tensorflow as tf
 
+from lisa_tf.features.spelling import AFFIXES, SHAPES
 from lisa_tf.layers.base import register
 from lisa_tf.layers.basic import Embedding
 from lisa_tf.layers.embedders.base import Embedder
-
-_AFFIXES = (r"(?s)^(.{3}).+$", r"(?s)^.+(.{3})$", r"(?s)^.+(.{2})$", r"(?s)^.+(.)$")
-_SHAPES = ((r"[\p{Ll}\p{Lo}]+", "x"), (r"\p{Lu}{2,}", "XX"), (r"\p{Lu}", "X"), (r"\p{N}+", "0"))
 
 
 @register
@@ -39,9 +37,9 @@ class Spelling(Embedder):
         self, words: tf.Tensor, lengths: tf.Tensor, cached: Sequence[tf.Tensor], training: bool
     ) -> tf.Tensor:
         shape, lowercase = words, tf.strings.lower(words, encoding="utf-8")
-        for pattern, symbol in _SHAPES:
+        for pattern, symbol in SHAPES:
             shape = tf.strings.regex_replace(shape, pattern, symbol)
-        affixes = [tf.strings.regex_replace(lowercase, pattern, r"\1") for pattern in _AFFIXES]
+        affixes = [tf.strings.regex_replace(lowercase, pattern, r"\1") for pattern in AFFIXES]
         features = tf.stack([f"{kind}:" + text for kind, text in enumerate([shape, *affixes])])
         ids = tf.strings.to_hash_bucket_fast(features, self.buckets)
         return tf.reduce_sum(self.embedding(ids), 0)

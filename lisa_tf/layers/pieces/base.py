@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 import tensorflow as tf
 
+from lisa_tf.features.pieces import MAX_CHARACTERS
 from lisa_tf.layers.base import Settings
-
-MAX_CHARACTERS = 1000
-"""Only this much of a word is read, which bounds the time that one word takes."""
 
 
 @dataclass

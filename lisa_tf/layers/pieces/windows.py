@@ -2,10 +2,8 @@
 
 import tensorflow as tf
 
+from lisa_tf.features.pieces import MAX_PIECES, room_and_stride
 from lisa_tf.layers.pieces.base import Splitter
-
-MAX_PIECES = 128
-"""Only this many pieces of one word are read, which bounds the memory that a sentence takes."""
 
 
 class Windows:
@@ -22,21 +20,26 @@ class Windows:
     """
 
     def __init__(self, splitter: Splitter, words: tf.Tensor, lengths: tf.Tensor, size: int) -> None:
-        room, stride = size - 2, max((size - 2) // 2, 1)
+        room, stride = room_and_stride(size)
         self._is_word = tf.sequence_mask(lengths, tf.shape(words)[1])
         places = tf.cast(tf.where(self._is_word), tf.int32)
         pieces = splitter.split(tf.gather_nd(words, places))[:, :MAX_PIECES]
         counts = tf.scatter_nd(places, tf.cast(pieces.row_lengths(), tf.int32), tf.shape(words))
-        self._offsets = tf.cumsum(counts, 1, exclusive=True)
+        self._offsets = tf.cumsum(counts, 1, exclusive=True)  # [batch, tokens], in pieces
+
+        # How many windows each sentence needs, all [batch].
         totals = tf.reduce_sum(counts, 1)
         overflow = tf.maximum(totals - room, 0)
         numbers = 1 + (overflow + stride - 1) // stride
         first_windows = tf.cumsum(numbers, exclusive=True)
 
+        # Each window's sentence, and the piece that it starts at. The last ends with the sentence.
         self._sentences = tf.repeat(tf.range(tf.size(totals)), numbers)
         ordinals = tf.range(tf.size(self._sentences)) - tf.gather(first_windows, self._sentences)
         self._starts = tf.minimum(ordinals * stride, tf.gather(overflow, self._sentences))
         sizes = tf.minimum(tf.gather(totals, self._sentences), room)[:, None]
+
+        # [windows, positions]: each position's piece among all of the batch, counted from 1.
         positions = tf.range(tf.maximum(tf.reduce_max(sizes), 0) + 2)
         origins = tf.gather(tf.cumsum(totals, exclusive=True), self._sentences) + self._starts
         self._is_piece = (positions > 0) & (positions <= sizes)
@@ -48,6 +51,7 @@ class Windows:
         self.mask = positions <= sizes + 1
         self._word_of_piece = tf.gather(places[:, 1], pieces.value_rowids())
 
+        # [batch, tokens]: the window whose middle is nearest to each word.
         nearest = (self._offsets - room // 2 + stride // 2) // stride
         windows = first_windows[:, None] + tf.clip_by_value(nearest, 0, numbers[:, None] - 1)
         within = self._offsets - tf.gather(self._starts, windows) + 1

@@ -18,7 +18,7 @@ _KIN = {
 }
 _FAR = {3: "3 apart", 4: "4-5 apart", 5: "4-5 apart", 6: "6 apart", 7: "7+ apart"}
 PATTERNS = (*_KIN.values(), *dict.fromkeys(_FAR.values()))
-_IDS = [
+PATTERN_IDS = [
     [PATTERNS.index(_KIN.get((u, v)) or _FAR[min(u + v, 7)]) for v in range(8)] for u in range(8)
 ]
 
@@ -46,4 +46,4 @@ class Pattern(SyntaxEncoder):
 def find_patterns(meeting: Meeting) -> tf.Tensor:
     """Returns `[frames, tokens]` indices into `PATTERNS`."""
     steps = tf.stack([meeting.from_word, meeting.from_predicate], -1)
-    return tf.gather_nd(_IDS, tf.minimum(steps, len(_IDS) - 1))
+    return tf.gather_nd(PATTERN_IDS, tf.minimum(steps, len(PATTERN_IDS) - 1))

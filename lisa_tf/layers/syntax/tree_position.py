@@ -20,12 +20,12 @@ class TreePosition(SyntaxEncoder):
 
     def make_weights(self) -> None:
         pairs = np.array(self.labels.tree_positions, np.int32).reshape(-1, 2)
-        self._ids = np.zeros(pairs.max(0, initial=0) + 2, np.int32)
-        self._ids[pairs[:, 0], pairs[:, 1]] = np.arange(1, len(pairs) + 1)
+        self.ids = np.zeros(pairs.max(0, initial=0) + 2, np.int32)
+        self.ids[pairs[:, 0], pairs[:, 1]] = np.arange(1, len(pairs) + 1)
         self.position_vectors = Embedding(len(pairs) + 1, self.units, self.deviation)
 
     def encode(self, forest: Forest, relations: tf.Tensor, frames: tf.Tensor) -> tf.Tensor:
         meeting = forest.meet(frames)
         pairs = tf.stack([meeting.from_predicate, meeting.from_word], -1)
-        pairs = tf.minimum(pairs, [size - 1 for size in self._ids.shape])
-        return self.position_vectors(tf.gather_nd(self._ids, pairs))
+        pairs = tf.minimum(pairs, [size - 1 for size in self.ids.shape])
+        return self.position_vectors(tf.gather_nd(self.ids, pairs))

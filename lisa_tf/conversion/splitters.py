@@ -1,0 +1,38 @@
+"""Translations of the graph's splitters into tokenizers of Hugging Face's library."""
+
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
+
+from lisa_tf.conversion.translator import Translator, translates
+from lisa_tf.layers.pieces.base import Splitter
+from lisa_tf.layers.pieces.byte_pairs import BytePairs
+from lisa_tf.layers.pieces.wordpiece import WordPiece
+
+
+@translates(WordPiece)
+def _word_piece(_: Translator, splitter: WordPiece) -> Tokenizer:
+    unknown = splitter.pieces[splitter.unknown]
+    tokenizer = Tokenizer(models.WordPiece(_ids(splitter), unk_token=unknown))
+    tokenizer.normalizer = normalizers.BertNormalizer(
+        handle_chinese_chars=splitter.split_chinese,
+        strip_accents=splitter.strip_accents,
+        lowercase=splitter.lowercase,
+    )
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    return tokenizer
+
+
+@translates(BytePairs)
+def _byte_pairs(_: Translator, splitter: BytePairs) -> Tokenizer:
+    merges = [(left, right) for left, right in (merge.split(" ") for merge in splitter.merges)]
+    unknown = splitter.pieces[splitter.unknown]
+    tokenizer = Tokenizer(models.BPE(_ids(splitter), merges, unk_token=unknown))
+    # As in the graph: one space before the word, one for each gap within it, and none after it.
+    tokenizer.normalizer = normalizers.Sequence(
+        [normalizers.Replace(Regex(r"\s+"), " "), normalizers.Strip()]
+    )
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=True)
+    return tokenizer
+
+
+def _ids(splitter: Splitter) -> dict[str, int]:
+    return {piece: number for number, piece in enumerate(splitter.pieces)}

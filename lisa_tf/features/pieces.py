@@ -1,0 +1,12 @@
+"""Limits on how words are cut into a transformer's pieces, and how those are laid out."""
+
+MAX_CHARACTERS = 1000
+"""Only this much of a word is read, which bounds the time that one word takes."""
+MAX_PIECES = 128
+"""Only this many pieces of one word are read, which bounds the memory that a sentence takes."""
+
+
+def room_and_stride(size: int) -> tuple[int, int]:
+    """Returns how many of a sentence's pieces fit in a window, and how far apart windows start."""
+    room = size - 2  # One piece opens the window, and one closes it.
+    return room, max(room // 2, 1)

@@ -1,0 +1,26 @@
+"""Most words of a text have occurred before, so work on a word is worth keeping."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_WORDS, _LONGEST = 30_000, 40
+
+
+class _Memory(dict[str, T]):
+    def __init__(self, function: Callable[[str], T]) -> None:
+        self._function = function
+
+    def __missing__(self, word: str) -> T:
+        value = self._function(word)
+        if len(self) >= _WORDS:
+            self.clear()
+        if len(word) <= _LONGEST:
+            self[word] = value
+        return value
+
+
+def remembered(function: Callable[[str], T]) -> Callable[[str], T]:
+    """Caches a function of a word. Unlike `lru_cache`, it keeps no long one, and so stays small."""
+    return _Memory(function).__getitem__

@@ -1,0 +1,31 @@
+"""Runs the graph's regular expressions in Python."""
+
+import regex
+
+# In RE2 these classes are ASCII, and a class within brackets is the list of its members.
+_MEMBERS = {r"\w": "0-9A-Za-z_", r"\d": "0-9", r"\s": r" \t\n\f\r"}
+_ALONE = {
+    **{name: f"[{members}]" for name, members in _MEMBERS.items()},
+    r"\D": "[^0-9]",
+    r"\b": r"(?a:\b)",
+    "$": r"\Z",
+}
+_ESCAPE = r"\\x\{\w+\}|\\."
+
+
+def compile_re2(pattern: str) -> regex.Pattern:
+    """Returns a pattern that matches what `pattern` matches in RE2, for the syntax that we use."""
+
+    def within_brackets(match: regex.Match) -> str:
+        return _MEMBERS.get(match[0]) or _character(match[0])
+
+    def anywhere(match: regex.Match) -> str:
+        if match[0].startswith("["):
+            return regex.sub(_ESCAPE, within_brackets, match[0])
+        return _ALONE.get(match[0]) or _character(match[0])
+
+    return regex.compile(regex.sub(rf"\[(?:\\.|[^\]])+\]|{_ESCAPE}|\$", anywhere, pattern))
+
+
+def _character(escape: str) -> str:
+    return rf"\U{escape[3:-1]:0>8}" if escape.startswith(r"\x{") else escape

@@ -1,0 +1,1 @@
+"""Finds and reads what training saves, without TensorFlow."""

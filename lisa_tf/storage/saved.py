@@ -1,0 +1,59 @@
+"""The saved format, which runs and exports both contain. Loading it runs no pickle and no gin.
+
+model.json            The format's version, the model's config, and what it can do.
+weights.safetensors   Each variable, named by the attributes that lead to it. A matrix may be int8,
+                      to be multiplied by the array whose name adds ":scale".
+assets/               Files that a layer needs.
+light/                In a packed model, the form that runs without TensorFlow.
+checksums.json        The SHA-256 of each of those.
+
+Format 2 adds settings to some layers, and lets a model leave out arrays that the model in a folder
+beside it has. Format 1 is a subset of it.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+
+from lisa_tf.errors import ModelError
+from lisa_tf.files import checksum, read_json
+
+FORMAT_VERSION = 2
+MANIFEST = "model.json"
+WEIGHTS = "weights.safetensors"
+ASSETS = "assets"
+LIGHT = "light"
+SCALE = ":scale"
+
+
+def read_manifest(directory: Path) -> dict[str, Any]:
+    """Returns a saved model's `model.json`, if this release can read it."""
+    manifest = read_json(directory / MANIFEST)
+    if manifest.get("format") not in range(1, FORMAT_VERSION + 1):
+        raise ModelError(
+            f"the model has format {manifest.get('format')}; "
+            f"this release reads 1 to {FORMAT_VERSION}",
+            "Upgrade lisa_tf.",
+            directory / MANIFEST,
+        )
+    return manifest
+
+
+def read_arrays(directory: Path, manifest: Mapping[str, Any]) -> dict[str, np.ndarray]:
+    """Returns a model's weights as they are stored, with those that it borrows."""
+    return safetensors.numpy.load_file(directory / WEIGHTS) | read_borrowed(directory, manifest)
+
+
+def read_borrowed(directory: Path, manifest: Mapping[str, Any]) -> dict[str, np.ndarray]:
+    """Returns the weights that a model takes from the folder beside it."""
+    if not (record := manifest.get("borrows")):
+        return {}
+    path = directory.resolve().parent / Path(record["folder"]).name / WEIGHTS
+    if not (path.is_file() and checksum(path) == record["checksum"]):
+        cause = f"the model shares weights with {path.parent}, which is missing or changed"
+        raise ModelError(cause, "Copy the two folders together.", directory)
+    with safetensors.safe_open(path, "numpy") as file:
+        return {name: file.get_tensor(name) for name in record["arrays"]}

@@ -1,0 +1,107 @@
+"""The light form of each family, against the Keras model that it was made from."""
+
+import gzip
+import json
+
+import numpy as np
+import pytest
+import support
+import tensorflow as tf
+
+import lisa_tf
+from lisa_tf import layers, models
+from lisa_tf.conversion import add_light_form
+from lisa_tf.datasets.frames import frame_lexicon
+from lisa_tf.features.batch import make_batch
+from lisa_tf.files import write_checksums
+from lisa_tf.light import backend
+from lisa_tf.pretrained import load_transformer
+
+SENTENCES = [*support.DEV[:8], next(s for s in support.TRAIN if not s.frames)]
+CRF = models.Decoding(crf=True, own_roles=True, unique_roles=True)
+
+
+def on_transformer(folder, fine_tune, **settings):
+    parts = [load_transformer(folder, fine_tune=fine_tune), layers.Spelling(4, 64)]
+    inputs = layers.Concatenation(parts)
+    return support.shaken(
+        models.Flagship(support.LABELS, inputs, None, 8, 4, 4, 4, **settings), 0.2
+    )
+
+
+MODELS = {
+    "flagship-tuned": lambda weights: on_transformer(weights / "bert", True, depth=2),
+    "flagship-frozen": lambda weights: on_transformer(weights / "roberta", False),
+    "flagship-lexicon": lambda _: support.tiny_flagship(
+        lexicon=frame_lexicon(support.FRAMES), decoding=CRF
+    ),
+    "lisa": lambda _: support.tiny_lisa(pos_heads=[(1, 1)]),
+    "lisa-attention": lambda _: support.tiny_lisa(parser="attention", parse_heads=[(0, 1), (1, 0)]),
+    "lisa-pattern": lambda _: support.tiny_lisa(
+        layers.Pattern(support.LABELS, 4), relation_heads=[(1, 1)], harden_parse=True
+    ),
+    "lisa-indicator": lambda _: support.tiny_lisa(
+        indicator=4, find_predicates=False, parse_layer=None, parse_heads=[]
+    ),
+    "bilstm": lambda _: support.tiny_bilstm(),
+    "bilstm-tree-gru": lambda _: support.tiny_bilstm(layers.TreeGru, detector_units=0),
+}
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_in_floats_it_gives_what_keras_does(name, weights, tmp_path, monkeypatch):
+    model = MODELS[name](weights)
+    models.save_model(model, tmp_path)
+    add_light_form(tmp_path)
+    monkeypatch.setattr(backend, "_PAIRS", 50)
+    needs = model.abilities.needs_predicates, model.abilities.needs_parse
+    requests = support.requests(SENTENCES[:5], *needs) + support.requests(SENTENCES[5:], True, True)
+    batch = make_batch(requests)
+    found = backend.LightBackend(tmp_path)(batch)
+    expected = model.annotate(tf.nest.map_structure(tf.constant, batch))
+    assert found.keys() == expected.keys()
+    for key, values in expected.items():
+        if values.dtype.is_floating:
+            np.testing.assert_allclose(found[key], values, atol=1e-3, err_msg=key)
+        else:
+            np.testing.assert_array_equal(found[key], values, err_msg=key)
+
+
+def test_a_packed_run_labels_like_the_run(trained, tmp_path):
+    support.lisa("pack", trained, tmp_path / "packed")
+    args = [
+        "evaluate",
+        tmp_path / "packed",
+        "--test_files",
+        support.DEV_FILE,
+        "--json",
+        "--runtime",
+    ]
+    light, full = (json.loads(support.lisa(*args, name).stdout) for name in ("light", "tensorflow"))
+    assert light["srl_strict"]["f1"] == pytest.approx(full["srl_strict"]["f1"], abs=2)
+    assert light["srl_strict"]["f1"] > 50
+    assert "no light form" in support.refusal(
+        "predict", "Hi", "--model", trained, "--runtime=light"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("every-input", "Elmo"), ("every-model", "Pipeline|Ens")]
+)
+def test_what_has_no_light_form_says_why_and_runs_on_tensorflow(name, cause, tmp_path):
+    said = support.lisa("pack", support.DATA / "format-1" / name, tmp_path / "packed").stderr
+    assert any(f"{kind}" in said for kind in cause.split("|"))
+    assert "has no light form, so this model will need TensorFlow" in said
+    assert type(lisa_tf.load(tmp_path / "packed").backend).__name__ == "LiveBackend"
+
+
+def test_a_damaged_or_newer_light_form_is_refused(tmp_path):
+    models.save_model(support.tiny_bilstm(), tmp_path)
+    add_light_form(tmp_path)
+    (tmp_path / "light/description.json.gz").write_bytes(gzip.compress(b'{"version": 99}'))
+    with pytest.raises(lisa_tf.LisaError, match="checksum differs"):
+        lisa_tf.load(tmp_path)
+    (tmp_path / "checksums.json").unlink()
+    write_checksums(tmp_path)
+    with pytest.raises(lisa_tf.LisaError, match="--runtime tensorflow"):
+        lisa_tf.load(tmp_path)
