@@ -16,6 +16,7 @@ LIGHT = [
     "jinja2>=3.1",
     "numpy>=2",
     "onnxruntime>=1.23",
+    "platformdirs>=4",
     "regex>=2024",
     "safetensors>=0.4",
     "tokenizers>=0.20,<1",
@@ -28,9 +29,9 @@ TOOLS = [
     "lemminflect>=0.2.3",
     "lxml>=5",
     "matplotlib>=3.10",
-    "platformdirs>=4",
     "pooch>=1.8",
 ]
+SERVER = ["fastapi>=0.110", "uvicorn>=0.30"]
 TRAINING = [
     "gin-config>=0.5,<0.6",
     "h5py>=3.11",
@@ -66,14 +67,18 @@ setup(
     install_requires=[*LIGHT, *TOOLS, *(f"{name}; {HAS_TENSORFLOW}" for name in TRAINING)],
     extras_require={
         "cuda": ["tensorflow[and-cuda]>=2.22,<2.23"],
+        "serve": SERVER,
         "spacy": ["spacy>=3.8"],
         "test": [
+            *SERVER,
             "build",
             "dask",
             "hypothesis",
             "import-linter",
+            "pandas",
             "pytest",
             "pytest-xdist",
+            "selenium",
             "spacy>=3.8",
             "wheel",
         ],

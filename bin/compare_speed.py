@@ -88,7 +88,7 @@ def main(path: str, lines: str | None = None) -> None:
     print(f"First result: {first:.2f} s, {first / importing:.2f} times `import tensorflow`")
     ours = {}
     for name in ("bundled", "bundled-fast"):
-        ours[name] = seconds(partial(lisa_tf.load(name).label, texts))
+        ours[name] = seconds(partial(lisa_tf.load(name).label, texts), 3)
         warm = seconds(partial(lisa_tf.load(name).label, [SENTENCE]), 51)
         print(f"{name}: {len(texts) / ours[name]:.1f} sentences a second; one in {warm:.4f} s")
     for precision, theirs in bert_seconds(sentences).items():

@@ -10,8 +10,9 @@ from dataclasses import replace
 
 import lisa_tf
 from lisa_tf.corpus import Sentence, read_corpus
+from lisa_tf.corpus.tags import KINDS
 from lisa_tf.labeler.evaluation import relabel
-from lisa_tf.labeler.filters import KINDS, frame_filter
+from lisa_tf.labeler.filters import frame_filter
 from lisa_tf.scoring.counts import Counts
 from lisa_tf.scoring.scores import score
 

@@ -41,10 +41,11 @@ def load(
 
 
 def connect(url: str, timeout: float = 60, retries: int = 3, requests: int = 4) -> "Labeler":
-    """Returns a labeler that calls an export in TF Serving. It does not import TensorFlow.
+    """Returns a labeler that calls `lisa serve`, or an export in TF Serving.
 
     Args:
-        url: Such as `http://localhost:8501/v1/models/lisa`, with any `/versions/N`.
+        url: Such as `http://localhost:8000`; or `http://localhost:8501/v1/models/lisa`, with any
+            `/versions/N`.
         timeout: The seconds to wait for one answer.
         retries: How often to ask again after a lost connection, a timeout or a busy server.
         requests: How many are under way at a time.

@@ -38,8 +38,10 @@ class ServerBackend:
 
     def __init__(self, url: str, timeout: float, retries: int, connections: int) -> None:
         self._url = url.rstrip("/").removesuffix(":predict")
+        if re.fullmatch(r"https?://[^/?#@]+", self._url):
+            self._url += "/v1/models/lisa"  # `lisa serve` answers to any name.
         if not _URL.fullmatch(self._url):
-            cure = "Write it like http://localhost:8501/v1/models/lisa."
+            cure = "Write it like http://localhost:8000, or http://localhost:8501/v1/models/lisa."
             raise ServerError("this is not the address of a served model", cure, url)
         self._timeout = timeout
         retry = urllib3.Retry(

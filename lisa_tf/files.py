@@ -11,8 +11,10 @@ import shutil
 import sys
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -25,15 +27,40 @@ MAX_LINE_LENGTH = 1_000_000
 CHECKSUMS = "checksums.json"
 
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+_MOST_BLANK_LINES = 100
 _PARTIAL = ".partial-"
+
+
+class Pipe(str):
+    """The path of standard input, whose first lines can be looked at and then still be read."""
+
+    @cached_property
+    def parts(self) -> tuple[list[tuple[int, str]], Iterator[tuple[int, str]]]:
+        """The lines up to the first that is not blank, and the rest."""
+        head, rest = [], read_lines(STDIN)
+        for pair in islice(rest, _MOST_BLANK_LINES):
+            head.append(pair)
+            if pair[1].strip():
+                break
+        return head, rest
+
+
+def first_line(path: StrPath) -> str:
+    """Returns the first line that is not blank; "" for a named pipe, which cannot be read twice."""
+    if isinstance(path, Pipe):
+        lines: Iterable[tuple[int, str]] = path.parts[0]
+    else:
+        lines = read_lines(path) if Path(path).is_file() else ()
+    return next((line for _, line in lines if line.strip()), "")
 
 
 def read_lines(path: StrPath) -> Iterator[tuple[int, str]]:
     """Yields the numbered lines of a UTF-8 file, its `.gz` or `.xz`, or standard input ("-")."""
+    if isinstance(path, Pipe):
+        yield from chain(*path.parts)
+        return
     try:
-        with (
-            nullcontext(sys.stdin.buffer) if path == STDIN else _opener(path)(path, "rb") as stream
-        ):
+        with nullcontext(_stdin()) if path == STDIN else _opener(path)(path, "rb") as stream:
             yield from decode_lines(stream, path)
     except (gzip.BadGzipFile, EOFError, zlib.error, lzma.LZMAError) as error:
         cause = f"the {'xz' if _opener(path) is lzma.open else 'gzip'} data is damaged ({error})"
@@ -53,7 +80,9 @@ def decode_lines(stream: IO[bytes], path: StrPath) -> Iterator[tuple[int, str]]:
             cause = f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters"
             raise CorpusError(cause, "Break it into shorter lines.", path, number)
         if _NOT_TEXT.search(line):
-            cure = "Save it as UTF-8. If it is gzipped, end its name with .gz."
+            cure = (
+                "Save it as UTF-8; in Excel, as CSV UTF-8. If it is gzipped, end its name with .gz."
+            )
             raise CorpusError("this is not UTF-8 text", cure, path, number)
         yield number, line
     text.detach()
@@ -146,6 +175,11 @@ def read_json(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise ModelError("this is not a JSON object", "Copy the file again.", path)
     return content
+
+
+def _stdin() -> IO[bytes]:
+    """A thread that waits on the buffered stream holds its lock, and Python would abort on exit."""
+    return getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
 
 
 def _opener(path: StrPath) -> Any:

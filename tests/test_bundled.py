@@ -120,18 +120,21 @@ def test_the_command_gives_what_python_and_the_readme_do(labeler):
     text = "The soup that Mia made is cold."
     printed = support.lisa("predict", text, "--format", "jsonl").stdout
     support.assert_same_results([json.loads(printed)], labeler.label_prose(text))
-    [shown] = support.examples("README.md", "text")
+    shown = support.examples("README.md", "text")[0]
     assert format_text(labeler.label([text])[0]).strip() == shown.strip()
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/labelling.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/labelling.md", "docs/events.md"])
 def test_the_documented_python_runs(labeler, page, monkeypatch, tmp_path, capsys):
     monkeypatch.setattr(lisa_tf, "load", lambda model="bundled": {"bundled": labeler}[model])
     monkeypatch.chdir(tmp_path)
     (tmp_path / "sentences.txt").write_text("Mia fed the cat.\n")
     for code in support.examples(page, "python"):
         exec(code, {})
-        assert "ARG0" in capsys.readouterr().out
+        printed = capsys.readouterr().out
+        assert ("agent" if "events" in code else "ARG0") in printed
+        if page == "README.md" and "events" in code:
+            assert printed.split() == support.examples(page, "text")[1].split()
 
 
 def test_allennlps_users_get_verbs_only(labeler):

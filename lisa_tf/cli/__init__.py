@@ -15,7 +15,7 @@ from lisa_tf.viz.text import printable
 
 _MODULES = {
     **{name: name for name in ("train", "configs", "benchmark", "evaluate", "predict", "export")},
-    **{name: name for name in ("data", "convert", "score", "analyze", "distil")},
+    **{name: name for name in ("data", "convert", "score", "analyze", "distil", "events", "serve")},
     "jackknife": "folds",
     "ensemble": "folds",
     "pack": "export",

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from lisa_tf.cli.options import (
+    check_output,
     columns_option,
     input_format_option,
     parse_file_option,
@@ -45,14 +46,7 @@ def convert(
     if to not in WRITERS:
         raise click.UsageError(f"Pass --to, or end OUT with one of .{', .'.join(WRITERS)}.")
     output = Path(target).resolve()
-    if output in {
-        Path(path).resolve()
-        for path in chain(sources, words or (), parse_file or ())
-        if path != "-"
-    }:
-        raise CorpusError("the output would replace an input", "Choose another OUT.", target)
-    if output.exists() and not output.is_file():
-        raise CorpusError("this is no plain file", "Name a file, or - for standard output.", target)
+    check_output(target, chain(sources, words or (), parse_file or ()))
     sentences: Iterable[Sentence]
     sentences = chain.from_iterable(read_sentences(p, input_format, columns) for p in sources)
     if words:

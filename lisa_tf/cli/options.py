@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,8 @@ import click
 
 from lisa_tf.corpus import Columns, Sentence, read_sentences
 from lisa_tf.corpus.reading import FORMATS, format_of, list_files
-from lisa_tf.errors import ConfigError, suggest
+from lisa_tf.errors import ConfigError, CorpusError, suggest
+from lisa_tf.files import StrPath
 
 logger = logging.getLogger(__name__)
 
@@ -51,6 +52,17 @@ def check_one_parse(parse: str, parser: str | None, parse_file: list[str] | None
     """Refuses more than one source of trees."""
     if sum(map(bool, (parse == "given", parser, parse_file))) > 1:
         raise click.UsageError("Pass only one of --parse given, --parser and --parse_file.")
+
+
+def check_output(target: str, inputs: Iterable[StrPath]) -> None:
+    """Refuses to write over an input, or over what is no plain file."""
+    if target == "-":
+        return
+    output = Path(target).resolve()
+    if output in {Path(path).resolve() for path in inputs if path != "-"}:
+        raise CorpusError("the output would replace an input", "Choose another name.", target)
+    if output.exists() and not output.is_file():
+        raise CorpusError("this is no plain file", "Name a file, or - for standard output.", target)
 
 
 def read_parse_files(paths: Sequence[str]) -> Iterator[Sentence]:

@@ -19,7 +19,8 @@ _OPENER = re.compile(
 
 class _Word(NamedTuple):
     text: str
-    gap: str  # The white space before it.
+    written: str  # As it stands in the line, with any soft hyphen.
+    gap: str  # What stands before it: white space, or a citation mark.
     start: int
     line: Sentence
 
@@ -27,19 +28,24 @@ class _Word(NamedTuple):
 def split_sentences(lines: Iterable[Sentence]) -> Iterator[Sentence]:
     """Regroups tokenized lines into sentences, lazily. A line's text includes its line break.
 
-    A sentence goes on over a line break, unless that would take it past `MAX_TOKENS`.
+    A sentence goes on over a line break, unless that would take it past `MAX_TOKENS`. A
+    request is a sentence already, and is passed on as it is.
     """
     pending: list[_Word] = []
     position, gap = 0, ""
     for line in lines:
-        if pending and (not line or len(pending) + _reach(line) > MAX_TOKENS):
+        position = position if line.start is None else line.start
+        if pending and (not line or line.is_request or len(pending) + _reach(line) > MAX_TOKENS):
             yield _join(pending)
             pending = []
+        if line.is_request:
+            yield line
+            continue
         if line.error:
             yield replace(line, start=position)
         text, end = line.text or "", 0
         for word, (start, stop) in zip(line.words, line.offsets or (), strict=True):
-            following = _Word(word, gap + text[end:start], position + start, line)
+            following = _Word(word, text[start:stop], gap + text[end:start], position + start, line)
             if pending and _ends_before(pending, following):
                 yield _join(pending)
                 pending = []
@@ -79,7 +85,9 @@ def _join(words: list[_Word]) -> Sentence:
     return replace(
         first.line,
         words=tuple(word.text for word in words),
-        text="".join(word.gap + word.text for word in words)[len(first.gap) :],
-        offsets=tuple((w.start - first.start, w.start - first.start + len(w.text)) for w in words),
+        text="".join(word.gap + word.written for word in words)[len(first.gap) :],
+        offsets=tuple(
+            (w.start - first.start, w.start - first.start + len(w.written)) for w in words
+        ),
         start=first.start,
     )

@@ -2,6 +2,7 @@
 
 import glob
 import logging
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from lisa_tf.corpus.recognition import named_format, recognise
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.corpus.text import read_tokens
 from lisa_tf.errors import CorpusError
-from lisa_tf.files import STDIN, StrPath
+from lisa_tf.files import STDIN, Pipe, StrPath
 
 logger = logging.getLogger(__name__)
 
@@ -33,20 +34,25 @@ _READERS: dict[str, Callable[[StrPath], Iterator[Sentence]]] = {
     "words": read_words,
 }
 FORMATS = ("bio", *_READERS)
+_NO_TEXT = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|od[tsp]|png|jpe?g|gif|zip|db)$", re.IGNORECASE)
 MAX_CORPUS_BYTES = 4_000_000_000
 MAX_CORPUS_WORDS = 30_000_000
 
 
-def list_files(path: StrPath) -> list[StrPath]:
+def list_files(path: StrPath, may_be_prose: bool = False) -> list[StrPath]:
     """Returns a file; or those that match a pattern; or those in a folder, at any depth."""
-    if path == STDIN or (Path(path).exists() and not Path(path).is_dir()):
+    if path == STDIN:
+        return [path if isinstance(path, Pipe) else Pipe(STDIN)]
+    if Path(path).exists() and not Path(path).is_dir():
         return [path]
     if Path(path).is_dir():
-        return _corpus_in(Path(path))
+        return _corpus_in(Path(path), may_be_prose)
     matches = sorted(glob.glob(str(Path(path).expanduser()), recursive=True))  # noqa: PTH207
     if not matches:
         raise CorpusError("there is no such file", "Check the path.", path)
-    return list(dict.fromkeys(file for match in matches for file in list_files(match)))
+    return list(
+        dict.fromkeys(file for match in matches for file in list_files(match, may_be_prose))
+    )
 
 
 def format_of(path: StrPath, default: str = "bio") -> str:
@@ -105,15 +111,17 @@ def stream_corpus(
             raise CorpusError("the file holds no sentences", "Check the path.", path)
 
 
-def _corpus_in(folder: Path) -> list[StrPath]:
+def _corpus_in(folder: Path, may_be_prose: bool) -> list[StrPath]:
     """Leaves out hidden files; and, beside a corpus, its skeletons and files of no known format."""
     found = sorted(path for path in folder.rglob("*") if path.is_file())
     files = [f for f in found if not any(p.startswith(".") for p in f.relative_to(folder).parts)]
     if not files:
         raise CorpusError("the folder holds no files", "Check the path.", folder)
     files = [file for file in files if "_skel" not in file.name] or files
-    formats = {file: _format_if_text(file) for file in files}
+    formats = {file: _format_if_text(file, may_be_prose) for file in files}
     examples = {name: file for file, name in formats.items() if name}
+    if may_be_prose and examples.keys() <= {"jsonl"}:
+        return _without_binaries(files, folder)
     if len(examples) > 1:
         listed = ", ".join(f"{file.name} is {name}" for name, file in examples.items())
         cure = f"Choose by a pattern in quotes, such as '{folder}/**/*.bio'."
@@ -126,8 +134,21 @@ def _corpus_in(folder: Path) -> list[StrPath]:
     return [file for file in files if formats[file] or not examples]
 
 
-def _format_if_text(file: Path) -> str | None:
+def _without_binaries(files: list[Path], folder: Path) -> list[StrPath]:
+    """A folder of documents often holds their originals and pictures too."""
+    texts: list[StrPath] = [file for file in files if not _NO_TEXT.search(file.name)]
+    if not texts:
+        raise CorpusError("the folder holds no text files", "Save its files as .txt.", folder)
+    if len(texts) < len(files):
+        example = next(file for file in files if _NO_TEXT.search(file.name))
+        logger.warning(
+            "Skipping %d file(s) that are no text, such as %s.", len(files) - len(texts), example
+        )
+    return texts
+
+
+def _format_if_text(file: Path, may_be_prose: bool) -> str | None:
     try:
-        return recognise(file)
+        return recognise(file, may_be_prose)
     except CorpusError:
         return named_format(file)

@@ -8,10 +8,11 @@ from pathlib import Path
 from lisa_tf.corpus.deep_srl import SEPARATOR
 from lisa_tf.corpus.table import split_cells
 from lisa_tf.corpus.tags import is_tag
-from lisa_tf.files import StrPath, read_lines
+from lisa_tf.files import Pipe, StrPath, first_line, read_lines
 
 _SUFFIXES = ("bio", "conll09", "conllu", "jsonl", "props", "tokens")
 _LINES = 40
+_JSON = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 _NOT_A_WORD = re.compile(r"\s*(#.*=|#begin|# newdoc|# newpar|\d+[-.]\d+\s)")
 
 
@@ -22,28 +23,39 @@ def named_format(path: StrPath) -> str | None:
 
 
 def recognise(path: StrPath, may_be_prose: bool = False) -> str | None:
-    """Returns a file's format, if it can be told. A pipe is not looked into.
+    """Returns a file's format, if it can be told. Of standard input, only JSON is.
 
     Args:
         may_be_prose: Lines that merely begin with a number are then not taken for deep_srl's.
     """
-    if (name := named_format(path)) or not Path(path).is_file():
+    if name := named_format(path):
         return name
+    if _JSON.match(first_line(path)):
+        return "jsonl"
+    if isinstance(path, Pipe) or not Path(path).is_file():
+        return None
     lines = (line for _, line in read_lines(path) if not _NOT_A_WORD.match(line))
     block = takewhile(str.strip, dropwhile(lambda line: not line.strip(), lines))
     rows = [split_cells(line) for line in islice(block, _LINES)]
     if not rows:
         return None
-    if re.match(r'\{\s*"\w+"\s*:', " ".join(rows[0])):
-        return "jsonl"
     if rows[0][0].isdecimal() and SEPARATOR in rows[0]:
         return "deep_srl"
     if len(set(map(len, rows))) == 1:
-        return _layout(list(zip(*rows, strict=True)))
+        name = _layout(list(zip(*rows, strict=True)))
+        return None if may_be_prose and _could_be_prose(name, rows) else name
     # A table with a broken row has numbers in front too, but they count up.
     numbers = [int(row[0]) if row[0].isdecimal() and len(row[0]) < 10 else -1 for row in rows]
     is_counting = all(b == a + 1 for a, b in pairwise(numbers))
     return None if may_be_prose or is_counting or -1 in numbers else "deep_srl"
+
+
+def _could_be_prose(name: str | None, rows: Sequence[Sequence[str]]) -> bool:
+    """A line or two of words may fit a layout by chance, as may a row of stars or a dash."""
+    if name == "props":
+        return not any("(" in cell for row in rows for cell in row) and len(rows) < 3
+    blanks = sum(cell in ("_", "-") or "*" in cell for row in rows for cell in row)
+    return blanks < len(rows)
 
 
 def _layout(columns: Sequence[Sequence[str]]) -> str | None:

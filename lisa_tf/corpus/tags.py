@@ -8,6 +8,14 @@ from typing import NamedTuple
 OUTSIDE = "O"
 VERB = "V"
 
+# How the tags of the Penn Treebank and of Universal Dependencies begin.
+_TAGS = {
+    "verb": ("VB", "MD", "VERB", "AUX"),
+    "noun": ("NN", "NOUN", "PROPN"),
+    "adjective": ("JJ", "ADJ"),
+}
+KINDS = (*_TAGS, "other")
+
 
 class Span(NamedTuple):
     """Words `start` up to, but not including, `end`."""
@@ -25,6 +33,16 @@ def is_tag(text: str) -> bool:
 def is_core(role: str) -> bool:
     """Whether a role is a numbered one, spelt like A0 or like ARG0."""
     return bool(re.fullmatch(r"A(RG)?[0-5A]", role))
+
+
+def kind_of(tag: str) -> str:
+    """Returns which of `KINDS` a predicate with this POS tag is."""
+    return next((kind for kind, starts in _TAGS.items() if tag.startswith(starts)), "other")
+
+
+def long_spelling(role: str) -> str:
+    """Returns a role as OntoNotes spells it: ARG0 for A0, and R-ARGM-TMP for R-AM-TMP."""
+    return re.sub(r"^((?:[CR]-)?)A(?=[0-9A](?:-|$)|M(?:-|$))", r"\1ARG", role)
 
 
 def may_follow(previous: str, tag: str) -> bool:

@@ -1,5 +1,6 @@
 """PropBank's frame files: fetching them, and reading a lexicon out of them."""
 
+import json
 import re
 import shutil
 import tempfile
@@ -10,6 +11,7 @@ from typing import Any
 from lxml import etree
 
 from lisa_tf.datasets.inflections import inflections_of
+from lisa_tf.datasets.meanings import INDEX
 from lisa_tf.datasets.places import cache_folder
 from lisa_tf.datasets.sources import Source
 from lisa_tf.errors import ConfigError, CorpusError
@@ -37,7 +39,9 @@ def fetch_frames(source: Path | None = None) -> Path:
         folder = source if source and is_bare else FRAMES.open(source, Path(scratch)) / "frames"
         for path in folder.glob("*.xml"):
             shutil.copyfile(path, partial / path.name)
-        if next(read_rolesets(partial), None) is None:
+        meanings = {element.get("id"): _read_meaning(element) for element in read_rolesets(partial)}
+        (partial / INDEX).write_text(json.dumps(meanings), encoding="utf-8")
+        if not meanings:
             cure = f"Pass a copy of {FRAMES.url}."
             raise CorpusError("no frame file there holds a roleset", cure, source)
     return target
@@ -67,6 +71,12 @@ def frame_lexicon(folder: str | None = None) -> Lexicon:
         for head, _ in heads_of(alias)
     }
     return Lexicon(rolesets, inflections_of(heads))
+
+
+def _read_meaning(element: Any) -> dict[str, str]:
+    roles = {role.get("n", ""): role.get("descr", "") for role in element.iterfind("roles/role")}
+    texts = {**roles, "name": element.get("name", "")}
+    return {key: " ".join(text.split()) for key, text in texts.items()}
 
 
 def _read_roleset(element: Any) -> Roleset:

@@ -7,6 +7,7 @@ from itertools import tee
 
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.labeler.labeler import Labeler
+from lisa_tf.labeler.requests import report_error
 from lisa_tf.scoring.scores import Scores, score
 
 logger = logging.getLogger(__name__)
@@ -21,8 +22,7 @@ def relabel(
     originals, copies = tee(corpus)
     requests = (_conceal(sentence, keep_predicates, keep_parse) for sentence in copies)
     for answer, original in zip(labeler.annotate(requests), originals, strict=True):
-        if answer.error:
-            logger.warning("%s:%s: not labelled: %s.", answer.path, answer.line, answer.error)
+        report_error(answer)
         if answer.frames and original.frames:
             lemmas = {frame.predicate: frame.lemma for frame in original.frames}
             frames = tuple(frame.named(lemmas.get(frame.predicate)) for frame in answer.frames)

@@ -4,16 +4,8 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from lisa_tf.corpus.sentence import Sentence
-from lisa_tf.corpus.tags import argument_spans
+from lisa_tf.corpus.tags import KINDS, argument_spans, kind_of
 from lisa_tf.errors import LisaError, ModelError
-
-# How the tags of the Penn Treebank and of Universal Dependencies begin.
-_TAGS = {
-    "verb": ("VB", "MD", "VERB", "AUX"),
-    "noun": ("NN", "NOUN", "PROPN"),
-    "adjective": ("JJ", "ADJ"),
-}
-KINDS = (*_TAGS, "other")
 
 
 def frame_filter(kinds: Collection[str] | None, drop_empty: bool) -> Callable[[Sentence], Sentence]:
@@ -33,8 +25,3 @@ def frame_filter(kinds: Collection[str] | None, drop_empty: bool) -> Callable[[S
         return replace(sentence, frames=tuple(frames))
 
     return select
-
-
-def kind_of(tag: str) -> str:
-    """Returns which of `KINDS` a predicate with this POS tag is."""
-    return next((kind for kind, starts in _TAGS.items() if tag.startswith(starts)), "other")

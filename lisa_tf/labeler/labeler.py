@@ -4,25 +4,38 @@ import logging
 import os
 import sys
 import threading
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
-import numpy as np
-
+from lisa_tf.corpus.cleaning import Cleaned, clean
+from lisa_tf.corpus.documents import lines_of, placed
+from lisa_tf.corpus.passages import cut_passages
 from lisa_tf.corpus.prose import split_sentences
 from lisa_tf.corpus.results import Result, to_result
-from lisa_tf.corpus.sentence import Frame, Sentence
-from lisa_tf.corpus.text import cut_at
+from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.datasets.meanings import load_meanings
 from lisa_tf.errors import LisaError, ModelError
+from lisa_tf.events import Event, to_events
 from lisa_tf.features.batch import make_batch
 from lisa_tf.features.batching import Batching, labelling_size
-from lisa_tf.labeler.backend import OK, Backend
+from lisa_tf.labeler.answers import failed, read_answer
+from lisa_tf.labeler.backend import Backend
 from lisa_tf.labeler.filters import frame_filter
 from lisa_tf.labeler.notebooks import Results, displayable
-from lisa_tf.labeler.requests import Item, check_text, find_problem, to_object, to_request
+from lisa_tf.labeler.requests import (
+    Item,
+    check_text,
+    find_problem,
+    report_error,
+    to_documents,
+    to_object,
+    to_request,
+)
 from lisa_tf.labeler.streams import ahead, in_lists
+from lisa_tf.storage.english import is_word
 
 logger = logging.getLogger(__name__)
 
@@ -121,15 +134,41 @@ class Labeler:
         self, text: str, *, kinds: Collection[str] | None = None, drop_empty: bool = False
     ) -> list[Result]:
         """Splits running text into sentences, and returns their results, each with its `start`."""
-        lines = (Sentence((), text=line) for line in text.splitlines(keepends=True))
-        return Results(self._results(split_sentences(self.tokenize(lines)), kinds, drop_empty))
+        if not isinstance(text, str):
+            cure = "Call it for each text, or pass a list of sentences to label()."
+            raise LisaError(f"label_prose takes one string, not a {type(text).__name__}", cure)
+        lines = placed(Sentence((), text=line) for line in text.splitlines(keepends=True))
+        return Results(self._results(self.split_prose(lines), kinds, drop_empty))
 
-    def tokenize(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        """Yields a stream with its raw sentences split into words."""
+    def events(
+        self, documents: Iterable[str | Mapping[str, Any]], *, arguments: bool = False
+    ) -> list[Event]:
+        """Returns a flat row for each event, such that `pandas.DataFrame` makes a table of them.
+
+        Args:
+            documents: Each a string, or a dictionary with `text` and `id`. A missing value, such
+                as a spreadsheet's empty cell, has no events.
+            arguments: Add to each row its arguments, with their roles, heads and offsets.
+        """
+        answers = self.annotate(self.split_documents(to_documents(documents)))
+        return list(to_events(map(report_error, answers), load_meanings(), arguments))
+
+    def tokenize(self, sentences: Iterable[Sentence], is_prose: bool = False) -> Iterator[Sentence]:
+        """Yields a stream with its raw sentences cleaned and split into words."""
         for window in in_lists(map(check_text, sentences), _TEXTS_AT_ONCE):
-            texts = [sentence.text or "" for sentence in window if sentence.is_raw]
-            offsets = iter(self.backend.find_words(texts) if texts else ())
-            yield from (cut_at(s, next(offsets)) if s.is_raw else s for s in window)
+            raw = [sentence for sentence in window if sentence.is_raw]
+            texts = [clean(sentence.text or "", is_word, is_prose) for sentence in raw]
+            offsets = self.backend.find_words([text.text for text in texts]) if raw else ()
+            cut = map(Cleaned.cut, texts, raw, offsets)
+            yield from (next(cut) if sentence.is_raw else sentence for sentence in window)
+
+    def split_prose(self, lines: Iterable[Sentence]) -> Iterator[Sentence]:
+        """Yields the sentences in the lines of documents; see `lisa_tf.corpus.documents`."""
+        return split_sentences(self.tokenize(cut_passages(lines), is_prose=True))
+
+    def split_documents(self, documents: Iterable[Sentence]) -> Iterator[Sentence]:
+        """Yields the sentences of each raw text, with its `id`."""
+        return self.split_prose(chain.from_iterable(map(lines_of, documents)))
 
     def _results(
         self, requests: Iterable[Sentence], kinds: Collection[str] | None, drop_empty: bool
@@ -154,7 +193,7 @@ class Labeler:
         pending = []
         for index, sentence in enumerate(sentences):
             if problem := find_problem(sentence):
-                answers[index] = _failed(sentence, problem)
+                answers[index] = failed(sentence, problem)
             elif not sentence:
                 answers[index] = replace(sentence, pos=(), heads=(), relations=(), frames=())
             else:
@@ -166,7 +205,7 @@ class Labeler:
             with self._turns.setdefault(os.getpid(), threading.Semaphore(self._threads)):
                 outputs = self.backend(make_batch([sentences[index] for index in group]))
             for row, index in enumerate(group):
-                answers[index] = _read_answer(sentences[index], outputs, row)
+                answers[index] = read_answer(sentences[index], outputs, row)
 
         groups = list(self._batching.group(sentences, pending, self._size))
         # Starting a thread would take half as long as a lone sentence does.
@@ -208,40 +247,6 @@ class Labeler:
                 len(given),
                 ", ".join(sorted(set(unseen))[:5]),
             )
-
-
-def _failed(request: Sentence, error: str) -> Sentence:
-    return replace(request, pos=None, heads=None, relations=None, frames=None, error=error)
-
-
-def _read_answer(request: Sentence, outputs: dict[str, np.ndarray], row: int) -> Sentence:
-    def strings(values: np.ndarray) -> tuple[str, ...]:
-        return tuple(map(bytes.decode, values[: len(request)].tolist()))
-
-    if "status" in outputs and (status := outputs["status"][row].decode()) != OK:
-        return _failed(request, f"the model refused the sentence ({status})")
-    pos = strings(outputs["pos"][row]) if "pos" in outputs else None
-    answer = replace(request, pos=pos, undecided=())
-    if request.heads is None and "heads" in outputs:
-        relations = strings(outputs["relations"][row]) if "relations" in outputs else None
-        heads = tuple(outputs["heads"][row, : len(request)].tolist())
-        answer = replace(answer, heads=heads, relations=relations)
-    if "tags" not in outputs:
-        return replace(answer, frames=None)
-    frames = []
-    for slot, predicate in enumerate(outputs["predicates"][row].tolist()):
-        if predicate < 0:
-            break
-        frame = Frame(
-            predicate,
-            strings(outputs["tags"][row, slot]),
-            score=outputs["predicate_scores"][row, slot].item(),
-            confidences=tuple(outputs["confidences"][row, slot, : len(request)].tolist()),
-        )
-        if "rolesets" in outputs:
-            frame = frame.with_roleset(outputs["rolesets"][row, slot].decode())
-        frames.append(frame)
-    return replace(answer, frames=tuple(frames))
 
 
 def _not_a_string(items: Iterable[Item]) -> Iterable[Item]:

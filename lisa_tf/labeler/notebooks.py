@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from lisa_tf.corpus.results import Result
+from lisa_tf.datasets.meanings import load_meanings
 from lisa_tf.viz.html import format_fragment
 
 _SHOWN = 20
@@ -12,12 +13,12 @@ class Results(list[Result]):
     """A list of results, of which a notebook draws the first few."""
 
     def _repr_html_(self) -> str:
-        return format_fragment(self[:_SHOWN], omitted=len(self[_SHOWN:]))
+        return format_fragment(self[:_SHOWN], len(self[_SHOWN:]), load_meanings())
 
 
 class _Result(dict[str, Any]):
     def _repr_html_(self) -> str:
-        return format_fragment([cast(Result, self)])
+        return format_fragment([cast(Result, self)], meanings=load_meanings())
 
 
 def displayable(result: Result) -> Result:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from lisa_tf.corpus.prose import split_sentences
+from lisa_tf.corpus.documents import placed
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.corpus.text import split_on_spaces
 from lisa_tf.labeler.labeler import Labeler
@@ -17,4 +17,4 @@ def split_plain(lines: Iterable[Sentence], name: str, labeler: Labeler) -> Itera
         return map(split_on_spaces, lines)
     if name == "lines":
         return labeler.tokenize(lines)
-    return split_sentences(labeler.tokenize(replace(s, text=f"{s.text}\n") for s in lines))
+    return labeler.split_prose(placed(replace(s, text=f"{s.text}\n") for s in lines))

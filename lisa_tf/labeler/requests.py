@@ -1,14 +1,18 @@
 """Turns what a caller passes into sentences, and finds what is wrong with them."""
 
+import logging
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from lisa_tf.corpus.jsonl import find_disagreement, from_request, from_result, parse_line
 from lisa_tf.corpus.sentence import MAX_CHARACTERS, MAX_TOKENS, Sentence
-from lisa_tf.errors import CorpusError
+from lisa_tf.errors import CorpusError, LisaError
 from lisa_tf.files import MAX_LINE_LENGTH, StrPath, read_lines
+
+logger = logging.getLogger(__name__)
 
 Item = str | Sequence[str] | Mapping[str, Any]
 
@@ -31,17 +35,76 @@ def to_request(fields: Mapping[str, Any]) -> Sentence:
         return Sentence((), id=fields.get("id"), error=error.cause)
 
 
-def read_requests(path: StrPath) -> Iterator[Sentence]:
-    """Yields each line: a request, or with `frames` a gold sentence. A bad one has an `error`."""
+def to_documents(documents: Iterable[Any]) -> Iterator[Sentence]:
+    """Returns texts as raw sentences, each with its number as `document`, and by default `id`."""
+    if isinstance(documents, str | Mapping):
+        documents = [documents]
+    if hasattr(documents, "columns") or not isinstance(documents, Iterable):
+        cure = 'Pass a column, as in events(df["text"]), or df[["id", "text"]].to_dict("records").'
+        raise LisaError("a list of documents is needed", cure)
+    return map(_to_document, documents, count())
+
+
+def _to_document(item: Any, number: int) -> Sentence:
+    fields = to_object(item)
+    if "text" not in fields:
+        cure = "Pass a string, or a dictionary with text and id."
+        raise LisaError(f"document {number} has no text", cure)
+    # pandas has several values for an empty cell, and makes numbers of some text.
+    text = fields["text"] if isinstance(fields["text"], str) else ""
+    name = fields.get("id")
+    return Sentence((), text=text, id=number if name is None else name, document=str(number))
+
+
+def read_requests(
+    path: StrPath, text_key: str | None = None, id_key: str | None = None
+) -> Iterator[Sentence]:
+    """Yields each line: a request, or with `frames` a gold sentence. A bad one has an `error`.
+
+    Args:
+        text_key, id_key: The fields that stand for `text` and `id`.
+    """
+    is_first = True
     for number, line in read_lines(path):
-        if line.strip():
-            fields = {}
-            try:
-                fields = parse_line(line)
-                request = from_result(fields) if "frames" in fields else from_request(fields)
-            except CorpusError as error:
-                request = Sentence((), id=fields.get("id"), error=error.cause)
-            yield replace(request, is_request="frames" not in fields, path=str(path), line=number)
+        if not line.strip():
+            continue
+        fields = {}
+        try:
+            fields = parse_line(line)
+            named = {
+                name: fields.get(key) for name, key in (("text", text_key), ("id", id_key)) if key
+            }
+            request = (from_result if "frames" in fields else from_request)(fields | named)
+        except CorpusError as error:
+            request = Sentence((), id=fields.get(id_key or "id"), error=error.cause)
+        if is_first and fields:
+            # If the first line lacks a field, it is the name that is wrong, and not just this line.
+            if text_key or (_has_other_text(fields) and not fields.keys() & {"text", "words"}):
+                _require(fields, text_key or "text", "--text_column", path, number)
+            if id_key:
+                _require(fields, id_key, "--id_column", path, number)
+        is_first = False
+        yield replace(request, is_request="frames" not in fields, path=str(path), line=number)
+
+
+def _has_other_text(fields: Mapping[str, Any]) -> bool:
+    return any(isinstance(value, str) for key, value in fields.items() if key != "id")
+
+
+def _require(fields: Mapping[str, Any], key: str, flag: str, path: StrPath, line: int) -> None:
+    if key not in fields:
+        cause = (
+            f"there is no field {key!r}; the fields are {', '.join(map(repr, list(fields)[:30]))}"
+        )
+        raise CorpusError(cause, f"Name one with {flag}.", path, line)
+
+
+def report_error(answer: Sentence) -> Sentence:
+    """Logs why a sentence was not labelled, if it was not, and returns it."""
+    if answer.error:
+        place = ":".join(str(part) for part in (answer.path, answer.line) if part)
+        logger.warning("%s: not labelled: %s.", place or f"Document {answer.id}", answer.error)
+    return answer
 
 
 def check_text(sentence: Sentence) -> Sentence:

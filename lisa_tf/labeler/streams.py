@@ -1,9 +1,11 @@
 """Ways to take a lazy stream."""
 
+import queue
+import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -23,3 +25,34 @@ def ahead(items: Iterable[T], count: int) -> Iterator[T]:
         if len(waiting) > count:
             yield waiting.popleft()
     yield from waiting
+
+
+def bursts(items: Iterable[T], patience: Callable[[T], float]) -> Iterator[Iterator[T]]:
+    """Cuts a stream wherever the next item takes over `patience(last)` seconds to come.
+
+    A thread reads `items`. Each burst must be read to its end before the next is asked for.
+    """
+    arrived: queue.Queue[Any] = queue.Queue(1024)
+
+    def read() -> None:
+        try:
+            for item in items:
+                arrived.put(item)
+            arrived.put(StopIteration())
+        except Exception as error:
+            arrived.put(error)
+
+    def burst(item: Any) -> Iterator[T]:
+        while not isinstance(item, Exception):
+            yield item
+            try:
+                item = arrived.get(timeout=patience(item))
+            except queue.Empty:
+                return
+        arrived.put(item)
+
+    threading.Thread(target=read, daemon=True).start()
+    while not isinstance(first := arrived.get(), Exception):
+        yield burst(first)
+    if not isinstance(first, StopIteration):
+        raise first

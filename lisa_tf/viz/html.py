@@ -1,29 +1,35 @@
-"""Results as HTML, with no script and nothing to fetch."""
+"""Results as HTML, with nothing to fetch. Only the filters need a script."""
 
 import functools
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import jinja2
 
 from lisa_tf.corpus.results import FrameResult, Result
 from lisa_tf.corpus.tags import OUTSIDE, VERB, to_spans
-from lisa_tf.viz.roles import gloss
+from lisa_tf.viz.roles import Meanings, gloss
 
 # In pixels: a character of the tree's font, the space between its words, a level of its arcs.
 _CHARACTER, _GAP, _LEVEL = 8.5, 18, 20
 
 
-def format_page(results: Iterable[Result]) -> Iterator[str]:
+def format_page(results: Iterable[Result], meanings: Meanings | None = None) -> Iterator[str]:
     """Yields the pieces of one page, as the results arrive."""
-    return template("page.html").generate(results=results)
+    stream = template("page.html").stream(results=results, meanings=meanings or Meanings())
+    stream.enable_buffering(200)
+    return iter(stream)
 
 
-def format_fragment(results: Iterable[Result], omitted: int = 0) -> str:
+def format_fragment(
+    results: Iterable[Result], omitted: int = 0, meanings: Meanings | None = None
+) -> str:
     """Returns HTML to put within a page, such as a notebook's."""
-    return template("results.html").render(results=results, omitted=omitted)
+    return template("results.html").render(
+        results=results, omitted=omitted, meanings=meanings or Meanings()
+    )
 
 
 def template(name: str) -> jinja2.Template:
@@ -35,23 +41,38 @@ def template(name: str) -> jinja2.Template:
 def _environment() -> jinja2.Environment:
     loader = jinja2.PackageLoader("lisa_tf.viz")
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
-    environment.globals.update(chunks=_chunks, tree=_tree, gloss=gloss)
+    environment.globals.update(chunks=_chunks, tree=_tree, gloss=gloss, richest=_richest)
     return environment
 
 
-def _chunks(words: Sequence[str], frame: FrameResult) -> Iterator[dict[str, Any]]:
-    """Yields a frame's spans, and the words outside them, from left to right."""
+def _richest(frames: Sequence[FrameResult]) -> FrameResult:
+    """Returns the frame to show first: the one that covers the most words."""
+    return max(frames, key=lambda frame: sum(a["end"] - a["start"] for a in frame["arguments"]))
+
+
+def _chunks(
+    words: Sequence[str], frame: FrameResult, offsets: Sequence[Sequence[int]] = ()
+) -> Iterator[dict[str, Any]]:
+    """Yields a frame's spans, and the words outside them, from left to right, spaced as written."""
+    touches = [a[1] == b[0] for a, b in pairwise(offsets)] or [False] * len(words)
+    gaps = ["", *("" if is_touching else " " for is_touching in touches)]
     scores = {argument["start"]: argument.get("score") for argument in frame["arguments"]}
     spans = {span.start: span for span in to_spans(frame["tags"])}
     for position, tag in enumerate(frame["tags"]):
         if tag == OUTSIDE:
-            yield {"text": words[position]}
+            yield {"gap": gaps[position], "text": words[position]}
         elif position in spans:
             role, start, end = spans[position]
             bare = role.removeprefix("C-").removeprefix("R-")
             style = "v" if bare == VERB else f"a{bare[-1]}" if bare[-1:].isdecimal() else "m"
-            text = " ".join(words[start:end])
-            yield {"text": text, "role": role, "style": style, "score": scores.get(start)}
+            text = words[start] + "".join(gaps[n] + words[n] for n in range(start + 1, end))
+            yield {
+                "gap": gaps[start],
+                "text": text,
+                "role": role,
+                "style": style,
+                "score": scores.get(start),
+            }
 
 
 def _tree(result: Result) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""What PropBank's modifiers mean. A numbered role's meaning depends on its roleset."""
+"""What PropBank's roles mean."""
+
+import re
+from collections.abc import Mapping
 
 _MODIFIERS = {
     "ADJ": "adjectival",
@@ -10,6 +13,8 @@ _MODIFIERS = {
     "EXT": "extent",
     "GOL": "goal",
     "LOC": "place",
+    "CXN": "construction",
+    "PRR": "its noun",
     "LVB": "light verb",
     "MNR": "manner",
     "MOD": "modal",
@@ -26,3 +31,20 @@ def gloss(role: str) -> str:
     """Returns a word or two that explain a role, or "" if there are none."""
     prefix, _, rest = role.partition("-")
     return {"C": "continued", "R": "reference"}.get(prefix) or _MODIFIERS.get(rest, "")
+
+
+class Meanings:
+    """The frame files' words: from a roleset to its "name" and to each role by its number."""
+
+    def __init__(self, rolesets: Mapping[str, Mapping[str, str]] | None = None) -> None:
+        self._rolesets = rolesets or {}
+
+    def of_roleset(self, roleset: str | None) -> str | None:
+        """Returns a roleset's name, if it is known."""
+        return self._rolesets.get(roleset or "", {}).get("name") or None
+
+    def of_role(self, roleset: str | None, role: str) -> str | None:
+        """Returns what a numbered role is in this roleset, or what any other role is."""
+        if numbered := re.fullmatch(r"A(?:RG)?(\d)", role):
+            return self._rolesets.get(roleset or "", {}).get(numbered[1]) or None
+        return gloss(role) or None

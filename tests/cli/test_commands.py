@@ -55,7 +55,9 @@ def test_standard_input_gives_the_results_of_python_line_by_line(trained):
 
 
 def test_text_output_shows_roles_and_disarms_terminal_codes(trained):
-    printed = support.lisa("predict", "Mia fed the cat .\n\x1b[2J", "--model", trained / "export")
+    printed = support.lisa(
+        "predict", "Mia fed the cat .\n\nNo \x1b[2J way", "--model", trained / "export"
+    )
     assert re.match(r"Mia fed the cat \.\n  fed\n    ARG0 +\d+%  Mia\n", printed.stdout)
     assert "\\x1b[2J" in printed.stdout
 

@@ -28,9 +28,9 @@
         <propbank><rel relloc="?">turn</rel></propbank>
       </example>
     </roleset>
-    <roleset id="turn_down.05">
+    <roleset id="turn_down.05" name="say no to">
       <aliases><alias pos="v">turn_down</alias></aliases>
-      <roles><role n="0" f="PAG"/><role n="1" f="PPT"/></roles>
+      <roles><role n="0" f="PAG" descr="who says no"/><role n="1" f="PPT"/></roles>
       <example>
         <text>The committee turned every one of our proposals down on Monday</text>
         <propbank>

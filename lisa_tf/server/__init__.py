@@ -1,0 +1,1 @@
+"""The HTTP server behind `lisa serve`. It needs the `serve` extra."""
