@@ -37,6 +37,7 @@ TRAINING = [
     "h5py>=3.11",
     "keras>=3.15,<4",
     "onnx>=1.17",
+    "sentencepiece>=0.2",
     "setuptools<82",  # tensorflow-hub imports pkg_resources.
     "tensorboard",
     "tensorflow>=2.22,<2.23",

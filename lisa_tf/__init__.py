@@ -23,7 +23,7 @@ def load(
     runtime: str = "auto",
     threads: int | None = None,
 ) -> "Labeler":
-    """Opens "bundled", "bundled-fast", a training directory, a saved model or an export.
+    """Opens "bundled", "bundled-fast", a run, a saved model, an export or "hf://OWNER/NAME".
 
     Args:
         model: One folder, or a list of them for an ensemble.

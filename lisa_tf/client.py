@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,14 @@ from lisa_tf.features.batch import Batch
 from lisa_tf.labeler.backend import MAX_REQUEST_ITEMS, Abilities, to_inputs
 
 _URL = re.compile(r"https?://[^/?#@]+(/[^?#]*)?/v1/models/[^/:?#]+(/(versions|labels)/[^/:?#]+)?")
+_CHARACTERS = 100_000
 _BUSY = (429, 502, 503, 504)
 _CURES = {
     400: "Serve what `lisa export` writes, with its batching.config; export an older model again.",
     404: "Check the model's name and version in the URL, and that the server has loaded it.",
     **dict.fromkeys(_BUSY, "It is busy or starting. Try again, or give it more cores."),
+    504: "TF Serving gives up on a REST call after 30 seconds. Give it more cores, call it with "
+    "fewer requests at a time, or raise its --rest_api_timeout_in_ms.",
 }
 
 
@@ -60,13 +63,15 @@ class ServerBackend:
     def find_words(self, texts: Sequence[str]) -> list[Offsets]:
         """Returns the start and end of each word of each text."""
         rows = []
-        for start in range(0, len(texts), MAX_REQUEST_ITEMS):
-            part = list(texts[start : start + MAX_REQUEST_ITEMS])
+        for part in _in_requests(texts):
             rows += self._predict("find_words", {"text": part})["spans"]
         pairs = (re.findall(r"(\d+)-(\d+)", row) for row in rows)
         return [tuple((int(start), int(end)) for start, end in row) for row in pairs]
 
     def __call__(self, batch: Batch) -> dict[str, np.ndarray]:
+        if not batch.words.size:
+            # An empty tensor would fail every request that the server batches it with.
+            raise ServerError("the batch has no words", "Leave out empty sentences.", self._url)
         inputs = {name: values.tolist() for name, values in to_inputs(batch).items()}
         return {name: _to_array(v) for name, v in self._predict("annotated", inputs).items()}
 
@@ -96,6 +101,18 @@ class ServerBackend:
         cure = "Check that it is running, and that the port is its --rest_api_port, not gRPC's."
         cause = f"cannot talk to the server ({reason.__cause__ or reason})"
         return ServerError(cause, cure, self._url)
+
+
+def _in_requests(texts: Sequence[str]) -> Iterator[list[str]]:
+    """Yields lists that a server splits well within its 30 seconds. None is empty."""
+    part: list[str] = []
+    for text in texts:
+        if part and (len(part) == MAX_REQUEST_ITEMS or sum(map(len, [*part, text])) > _CHARACTERS):
+            yield part
+            part = []
+        part.append(text)
+    if part:
+        yield part
 
 
 def _to_array(rows: list[Any]) -> np.ndarray:

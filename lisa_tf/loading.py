@@ -15,6 +15,7 @@ from lisa_tf.labeler import Labeler
 from lisa_tf.light.form import has_light_form
 from lisa_tf.startup import INTRA_OP_THREADS, count_cores, import_tensorflow_quietly
 from lisa_tf.storage.finding import BUNDLED, BUNDLED_FOLDERS, GRAPH, Models, locate, saved_models
+from lisa_tf.storage.hub import name_of
 from lisa_tf.storage.saved import read_manifest
 
 if TYPE_CHECKING:
@@ -107,9 +108,9 @@ def _on_tensorflow(paths: list[Path], front: list[Path] | None, threads: int | N
 
 
 def _portable(paths: Sequence[Path]) -> tuple[str, ...]:
-    """A bundled model goes by its name, since the package may lie elsewhere on another machine."""
+    """A model of the package or the Hub goes by its name: on another machine it lies elsewhere."""
     names = {folder: name for name, folder in BUNDLED_FOLDERS.items()}
-    return tuple(names.get(path) or str(path.resolve()) for path in paths)
+    return tuple(names.get(path) or name_of(path) or str(path.resolve()) for path in paths)
 
 
 def _reopen(*arguments: object) -> Labeler:

@@ -12,7 +12,13 @@ from pathlib import Path
 import numpy as np
 
 # The parts of tensorflow-text's `ops_lib`, which TF Serving links, that we allow ourselves.
-LINKED = ("fast_wordpiece_tokenizer", "mst_ops", "normalize_ops", "regex_split_ops")
+LINKED = (
+    "fast_wordpiece_tokenizer",
+    "mst_ops",
+    "normalize_ops",
+    "regex_split_ops",
+    "sentencepiece_tokenizer",
+)
 STRING, STRING_SIZE = 7, 24
 TYPES = {1: np.float32, 3: np.int32, 10: np.bool_}
 

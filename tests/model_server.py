@@ -33,6 +33,8 @@ def predict(server, path, body):
         raise RefusalError(400, "inputs do not match the signature")
     arrays = {key: np.array(values, object) for key, values in given.items()}
     for key, array in arrays.items():
+        # The real one would fail the other requests of this batch too, so no client may send it.
+        server.has_seen_empty |= not array.size
         if not array.size or any(type(value) is not TYPES[ends[key].dtype] for value in array.flat):
             raise RefusalError(400, f"{key} is empty, ragged or not of expected type")
     [size] = {len(array) for array in arrays.values()}
@@ -57,6 +59,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(body)
+        self.server.paths.add(self.path)
         try:
             self.server.before(body)
             status, reply = 200, predict(self.server, self.path, body)
@@ -78,8 +81,10 @@ def serve(runtime, limit):
     """Yields a server. Its `before` sees each request first, and may delay or refuse it."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.runtime, server.limit, server.requests = runtime, limit, []
+        server.paths, server.has_seen_empty = set(), False
         server.before = lambda body: None
         server.url = f"http://127.0.0.1:{server.server_port}/v1/models/lisa"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
+    assert not server.has_seen_empty

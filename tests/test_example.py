@@ -36,3 +36,15 @@ def test_the_documented_syntax_encoder_trains_and_exports(tmp_path, monkeypatch)
     args = ["--test_files", support.DEV_FILE, "--predicates=gold", "--parse=given", "--json"]
     scores = json.loads(support.lisa("evaluate", tmp_path / "export", *args).stdout)
     assert scores["srl_strict"]["f1"] > 50
+    code = "from lisa_tf.cli import main; main()"
+    packing = [
+        "pack",
+        tmp_path,
+        tmp_path / "packed",
+        "--import",
+        support.ROOT / "docs/examples/depth.py",
+    ]
+    assert support.python(code, *packing).strip() == str(tmp_path / "packed")
+    assert "cannot import it" in support.refusal(
+        "export", tmp_path, "--export_dir=x", "--import=nothing"
+    )

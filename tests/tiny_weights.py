@@ -1,13 +1,16 @@
 """Writes random weights in the formats that ELMo, BERT and RoBERTa are published in."""
 
+import io
 import json
 import shutil
 
 import h5py
 import numpy as np
 import safetensors.numpy
+import sentencepiece
 import support
 import tokenizers
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 ELMO_OPTIONS = {
     "lstm": {
@@ -25,7 +28,7 @@ WIDTH, HIDDEN, HEADS, LAYERS, POSITIONS = 24, 32, 2, 2, 32
 def write_all(folder):
     write_elmo(folder / "elmo", ELMO_OPTIONS)
     shutil.copytree(support.HUB_MODULE, folder / "hub")
-    for kind in ("bert", "roberta"):
+    for kind in ("bert", "roberta", "xlm-roberta"):
         write_transformer(folder / kind, kind)
     random = np.random.default_rng(0)
     words = sorted({word.lower() for sentence in support.TRAIN for word in sentence.words})
@@ -61,6 +64,26 @@ def write_elmo(folder, options):
             file[name] = random.normal(0, scale, shape).astype(np.float32)
 
 
+def train_unigrams(text):
+    """Returns a SentencePiece model as Hugging Face converts XLM-R's."""
+    written = io.BytesIO()
+    ids = {"bos_id": 0, "pad_id": 1, "eos_id": 2, "unk_id": 3}
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(text), model_writer=written, vocab_size=150, minloglevel=2, **ids
+    )
+    proto = ModelProto.FromString(written.getvalue())
+    tokenizer = tokenizers.Tokenizer(
+        tokenizers.models.Unigram([(p.piece, p.score) for p in proto.pieces], 3)
+    )
+    tokenizer.add_special_tokens([piece.piece for piece in proto.pieces[:4]])
+    tokenizer.normalizer = tokenizers.normalizers.Precompiled(
+        proto.normalizer_spec.precompiled_charsmap
+    )
+    steps = tokenizers.pre_tokenizers
+    tokenizer.pre_tokenizer = steps.Sequence([steps.WhitespaceSplit(), steps.Metaspace()])
+    return tokenizer
+
+
 def write_transformer(folder, kind):
     folder.mkdir()
     text = [" ".join(s.words) for s in support.TRAIN] + [
@@ -69,13 +92,16 @@ def write_transformer(folder, kind):
     if kind == "bert":
         tokenizer = tokenizers.BertWordPieceTokenizer(lowercase=True)
         tokenizer.train_from_iterator(text, 400, show_progress=False)
+    elif kind == "xlm-roberta":
+        tokenizer = train_unigrams(text)
     else:
         tokenizer = tokenizers.ByteLevelBPETokenizer(add_prefix_space=True)
         specials = ["<s>", "<pad>", "</s>", "<unk>"]
         tokenizer.train_from_iterator(text, 600, show_progress=False, special_tokens=specials)
     tokenizer.save(str(folder / "tokenizer.json"))
-    tokenizer.save_model(str(folder))
-    size, positions = tokenizer.get_vocab_size(), POSITIONS + 2 * (kind == "roberta")
+    if kind != "xlm-roberta":
+        tokenizer.save_model(str(folder))
+    size, positions = tokenizer.get_vocab_size(), POSITIONS + 2 * (kind != "bert")
     config = {
         **{"model_type": kind, "vocab_size": size, "max_position_embeddings": positions},
         **{"hidden_size": WIDTH, "intermediate_size": HIDDEN, "type_vocab_size": 1},
@@ -96,5 +122,8 @@ def write_transformer(folder, kind):
     for name, shape in shapes.items():
         arrays[f"{name}.weight"] = random.normal(len(shape) == 1, 0.2, shape)
         arrays[f"{name}.bias"] = random.normal(0, 0.1, shape[:1])
-    arrays = {f"{kind}.{name}": array.astype(np.float32) for name, array in arrays.items()}
+    arrays = {
+        f"{kind.removeprefix('xlm-')}.{name}": array.astype(np.float32)
+        for name, array in arrays.items()
+    }
     safetensors.numpy.save_file(arrays, folder / "model.safetensors")

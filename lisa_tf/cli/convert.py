@@ -59,7 +59,9 @@ def convert(
     with stdout if target == "-" else atomic_text_file(output) as file:
         for number, sentence in enumerate(filter(None, sentences)):
             if not (sentence.has_words or to == "props"):
-                raise sentence.refusal("has no words", "Pass them with --words or --parse_file.")
+                raise sentence.refusal(
+                    "has no words", "Pass them with --words, or their UD file with --parse_file."
+                )
             file.write(WRITERS[to](sentence, number))
             counts.update(_count(sentence))
             lost.update(losses(sentence, to))

@@ -9,6 +9,11 @@ from lisa_tf.errors import ConfigError
 _SOURCE = click.Path(exists=True, path_type=Path)
 
 
+def _check_empty(folder: Path) -> None:
+    if folder.exists() and any(folder.iterdir()):
+        raise ConfigError("this is not an empty folder", "Choose another, or remove it.", folder)
+
+
 @click.group()
 def data() -> None:
     """Build an open corpus, or fetch PropBank's frame files."""
@@ -26,8 +31,7 @@ def ewt(folder: Path, ud: Path | None, propbank: Path | None) -> None:
     from lisa_tf.datasets.ewt import build_ewt
     from lisa_tf.datasets.places import remember
 
-    if folder.exists() and any(folder.iterdir()):
-        raise ConfigError("this is not an empty folder", "Choose another, or remove it.", folder)
+    _check_empty(folder)
     reports = build_ewt(folder.resolve(), ud, propbank)
     remember("ewt", folder)
     for split, report in reports.items():
@@ -35,6 +39,28 @@ def ewt(folder: Path, ud: Path | None, propbank: Path | None) -> None:
         click.echo(f"{folder / split}.bio: {', '.join(held)}")
         for reason, count in (+report).items():
             click.echo(f"  {count:,} sentence(s) {reason}")
+
+
+@data.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--source", type=_SOURCE, help="A folder or .tar.gz of UP-1.0; by default downloaded."
+)
+def up(folder: Path, source: Path | None) -> None:
+    """Write Universal PropBank 1.0 into DIR, where up-flagship then finds it.
+
+    Of a corpus that has only its dev file, the last fifth is held out for testing.
+    """
+    from lisa_tf.datasets.places import remember
+    from lisa_tf.datasets.up import build_up
+
+    _check_empty(folder)
+    for name, sentences in build_up(folder.resolve(), source).items():
+        predicates = sum(len(sentence.frames or ()) for sentence in sentences)
+        click.echo(
+            f"{folder / name}.conll09: {len(sentences):,} sentences, {predicates:,} predicates"
+        )
+    remember("up", folder)
 
 
 @data.command()

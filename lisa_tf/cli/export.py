@@ -2,13 +2,16 @@
 
 import logging
 from pathlib import Path
+from typing import Any
 
 import click
 
-from lisa_tf.cli.options import parser_option
+from lisa_tf.cli.options import import_option, parser_option
 from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.files import atomic_directory
+from lisa_tf.light.form import has_light_form
 from lisa_tf.startup import import_tensorflow_quietly
+from lisa_tf.viz.html import template
 
 logger = logging.getLogger(__name__)
 
@@ -35,10 +38,12 @@ def export(model: str, export_dir: str, parser: str | None) -> None:
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
     help="Leave out the weights that this model has too. The two must stay side by side.",
 )
+@import_option
 def pack(model: str, folder: Path, beside: Path | None) -> None:
     """Write MODEL to a new FOLDER with int8 weights, a quarter of their size. It is a MODEL too.
 
-    It also gets the light form, which runs without TensorFlow, if all of its layers have one.
+    It also gets the light form, which runs without TensorFlow, if all of its layers have one,
+    and a card for the Hugging Face Hub.
     """
     if folder.exists():
         raise ConfigError("this exists already", "Choose a new folder.", folder)
@@ -56,4 +61,19 @@ def pack(model: str, folder: Path, beside: Path | None) -> None:
             add_light_form(partial)
         except ModelError as error:
             logger.warning("%s, so this model will need TensorFlow. %s", error.cause, error.cure)
+        # It comes after the checksums, since it is there to be edited.
+        (partial / "README.md").write_text(_card(opened, has_light_form(partial)), encoding="utf-8")
     click.echo(folder)
+
+
+def _card(model: Any, is_light: bool) -> str:
+    needs = {"predicates": model.abilities.needs_predicates, "a parse": model.abilities.needs_parse}
+    return template("card.md").render(
+        family=type(model).__name__,
+        size=model.count_params(),
+        is_light=is_light,
+        needs=[name for name, is_needed in needs.items() if is_needed],
+        roles=[
+            tag[2:] for tag in model.labels.tags if model.abilities.labels_roles and tag[0] == "B"
+        ],
+    )

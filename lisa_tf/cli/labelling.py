@@ -9,7 +9,7 @@ import click
 
 import lisa_tf
 from lisa_tf.cli.inputs import INPUT_FORMATS
-from lisa_tf.cli.options import combined, runtime_options
+from lisa_tf.cli.options import IMPORTED, combined, runtime_options
 from lisa_tf.corpus import Columns
 from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.plain import PLAIN_FORMATS
@@ -78,7 +78,9 @@ def open_labeler(
     if workers > 1:
         from lisa_tf.labeler.workers import Workers
 
-        labeler = click.get_current_context().with_resource(closing(Workers(labeler, workers)))
+        context = click.get_current_context()
+        pool = Workers(labeler, workers, context.meta.get(IMPORTED, ()))
+        labeler = context.with_resource(closing(pool))
     return labeler, columns
 
 

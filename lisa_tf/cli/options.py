@@ -1,7 +1,9 @@
 """Flags that several commands share."""
 
+import importlib
 import logging
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -13,9 +15,12 @@ from lisa_tf.corpus import Columns, Sentence, read_sentences
 from lisa_tf.corpus.reading import FORMATS, format_of, list_files
 from lisa_tf.errors import ConfigError, CorpusError, suggest
 from lisa_tf.files import StrPath
+from lisa_tf.startup import import_tensorflow_quietly
 
 logger = logging.getLogger(__name__)
 
+IMPORTED = "lisa_tf.imported"
+"""The key, in click's `meta`, of the modules that `--import` has imported."""
 _JSON_FLAGS = ("data_config", "model_configs", "task_configs", "layer_configs", "attention_configs")
 
 
@@ -104,6 +109,20 @@ def _ignore(_context: click.Context, option: Any, value: Any) -> None:
         logger.warning("Ignoring --%s: a saved model holds all that it needs.", option.name)
 
 
+def _import_modules(context: click.Context, _option: Any, names: Sequence[str]) -> None:
+    for name in names:
+        import_tensorflow_quietly()
+        path = Path(name)
+        is_file = path.suffix == ".py"
+        sys.path.insert(0, str(path.resolve().parent if is_file else Path.cwd()))
+        try:
+            module = importlib.import_module(path.stem if is_file else name)
+        except ModuleNotFoundError as error:
+            cure = "Pass the .py file, or the name of a module, that registers your classes."
+            raise ConfigError(f"cannot import it ({error})", cure, name) from error
+        context.meta.setdefault(IMPORTED, []).append(module.__name__)
+
+
 def _enable_debug(_context: click.Context, _option: Any, value: bool) -> None:
     if value:
         os.environ.update(LISA_DEBUG="1", TF_CPP_MIN_LOG_LEVEL="0")
@@ -116,7 +135,17 @@ columns_option = click.option(
     help="The layout of .bio files, such as word=1,pos=none; by default that of the model's data.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
-parser_option = click.option("--parser", metavar="MODEL", help="A parser to put in front.")
+import_option = click.option(
+    "--import",
+    metavar="MODULE",
+    multiple=True,
+    expose_value=False,
+    callback=_import_modules,
+    help="Run this module or .py file first, for a model that has classes of your own.",
+)
+parser_option = combined(
+    click.option("--parser", metavar="MODEL", help="A parser to put in front."), import_option
+)
 runtime_options = combined(
     click.option(
         "--runtime",

@@ -41,5 +41,7 @@ def score(
 
 def print_scores(scores: scoring.Scores, as_json: bool) -> None:
     """Prints one line of JSON, or the table."""
+    if mismatch := scores.find_mismatch():
+        logger.warning("%s", mismatch)
     table = "\n".join(map(printable, scoring.format_report(scores).split("\n")))
     click.echo(json.dumps(scores.as_dict()) if as_json else table)

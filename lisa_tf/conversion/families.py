@@ -24,7 +24,7 @@ from lisa_tf.models.lisa_settings import INPUT, in_layer
 
 @translates(Flagship)
 def _flagship(t: Translator, model: Flagship) -> Outputs:
-    t.description["repairs"] = STRAIGHT_QUOTES
+    t.description["repairs"] = STRAIGHT_QUOTES if model.straight_quotes else ()
     states, senses = zero_padding(t(model.embedder), t.mask), model.senses
     outputs, _ = t(model.tagger, concat([states, tasks.hints(t, senses)]) if senses else states)
     outputs["arcs"] = t(model.arc_scorer, states)

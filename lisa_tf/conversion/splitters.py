@@ -5,6 +5,7 @@ from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 from lisa_tf.conversion.translator import Translator, translates
 from lisa_tf.layers.pieces.base import Splitter
 from lisa_tf.layers.pieces.byte_pairs import BytePairs
+from lisa_tf.layers.pieces.sentencepiece import SentencePiece, parse
 from lisa_tf.layers.pieces.wordpiece import WordPiece
 
 
@@ -31,6 +32,20 @@ def _byte_pairs(_: Translator, splitter: BytePairs) -> Tokenizer:
         [normalizers.Replace(Regex(r"\s+"), " "), normalizers.Strip()]
     )
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=True)
+    return tokenizer
+
+
+@translates(SentencePiece)
+def _sentence_piece(_: Translator, splitter: SentencePiece) -> Tokenizer:
+    proto = parse(splitter.model)
+    # A word that looks like `<s>` is ordinary text. No piece with a space in it can match.
+    vocabulary = [(p.piece + " " * (p.type != p.NORMAL), p.score) for p in proto.pieces]
+    tokenizer = Tokenizer(models.Unigram(vocabulary, splitter.unknown))
+    if table := proto.normalizer_spec.precompiled_charsmap:
+        tokenizer.normalizer = normalizers.Precompiled(table)
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+        [pre_tokenizers.Split(" ", "removed"), pre_tokenizers.Metaspace()]
+    )
     return tokenizer
 
 

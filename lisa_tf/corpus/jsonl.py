@@ -1,32 +1,58 @@
 """JSON lines: requests to a labeler, and its results, which are a corpus format too."""
 
 import json
+import logging
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
+from lisa_tf.corpus.allennlp import to_frames
 from lisa_tf.corpus.results import to_result
 from lisa_tf.corpus.sentence import Frame, Sentence
+from lisa_tf.corpus.table import LIKE_A_ROLE, UNREAD
 from lisa_tf.corpus.tags import VERB, Span, argument_spans, is_tag, legalize, to_tags
 from lisa_tf.corpus.trees import find_fault
 from lisa_tf.errors import CorpusError
 from lisa_tf.files import StrPath, read_lines
 
+logger = logging.getLogger(__name__)
+
+_ONE_VALUE = re.compile(r"\s*(\[\s*(\{|$)|\{\s*$)")
 _CURE = "docs/data.md shows the fields."
 _PLURALS = {str: "strings", Integral: "whole numbers", Mapping: "objects"}
 
 
 def read_jsonl(path: StrPath) -> Iterator[Sentence]:
     """Yields the sentences of a corpus, and refuses a line that is none."""
-    for number, line in read_lines(path):
-        if line.strip():
-            try:
-                sentence = from_result(parse_line(line))
-            except CorpusError as error:
-                raise CorpusError(error.cause, error.cure, path, number) from error
-            yield replace(sentence, path=str(path), line=number)
+    unread = 0
+    for number, line in json_lines(path):
+        try:
+            fields = parse_line(line)
+            sentence = from_result(fields)
+        except CorpusError as error:
+            raise CorpusError(error.cause, error.cure, path, number) from error
+        if sentence.frames is None:
+            others = (
+                value for name, value in fields.items() if name not in ("words", "text", "id")
+            )
+            unread += any(LIKE_A_ROLE.search(str(value)) for value in others)
+        yield replace(sentence, path=str(path), line=number)
+    if unread:
+        logger.warning("%s: %d %s.", path, unread, UNREAD)
+
+
+def json_lines(path: StrPath) -> Iterator[tuple[int, str]]:
+    """Yields the numbered lines that are not blank, unless the file is one list or one object."""
+    for place, (number, line) in enumerate(pair for pair in read_lines(path) if pair[1].strip()):
+        if not place and _ONE_VALUE.match(line):
+            cure = "Write one JSON object on each line; `jq -c '.[]'` does that to a list."
+            raise CorpusError(
+                "this is one JSON value, not a line for each sentence", cure, path, number
+            )
+        yield number, line
 
 
 def format_jsonl(sentence: Sentence) -> str:
@@ -69,7 +95,10 @@ def from_result(fields: Mapping[str, Any]) -> Sentence:
     if fields.get("words") is None:
         raise CorpusError('the object has no "words"', "`lisa predict --format jsonl` adds them.")
     sentence = replace(from_request(fields), pos=_list_of(fields, "pos", str))
-    if (frames := _list_of(fields, "frames", Mapping)) is not None:
+    frames: Any = _list_of(fields, "frames", Mapping)
+    if frames is None and (verbs := _list_of(fields, "verbs", Mapping)) is not None:
+        frames = to_frames(verbs, sentence.words)
+    if frames is not None:
         read = sorted((_read_frame(f, len(sentence)) for f in frames), key=lambda f: f.predicate)
         sentence = replace(sentence, frames=tuple(read))
     if undecided := set(_list_of(fields, "undecided", Integral) or ()):

@@ -4,15 +4,14 @@ import glob
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from lisa_tf.corpus.bio import Columns, read_bio
-from lisa_tf.corpus.conll09 import read_conll09
-from lisa_tf.corpus.conllu import read_conllu
+from lisa_tf.corpus.columns import read_columns
 from lisa_tf.corpus.deep_srl import read_deep_srl
 from lisa_tf.corpus.jsonl import read_jsonl
-from lisa_tf.corpus.ontonotes import read_conll12, read_propbank
-from lisa_tf.corpus.props import read_conll05, read_props, read_words
+from lisa_tf.corpus.layouts import LAYOUTS
 from lisa_tf.corpus.recognition import named_format, recognise
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.corpus.text import read_tokens
@@ -22,18 +21,12 @@ from lisa_tf.files import STDIN, Pipe, StrPath
 logger = logging.getLogger(__name__)
 
 _READERS: dict[str, Callable[[StrPath], Iterator[Sentence]]] = {
-    "conll05": read_conll05,
-    "conll09": read_conll09,
-    "conll12": read_conll12,
-    "conllu": read_conllu,
+    **{name: partial(read_columns, name=name) for name in LAYOUTS},
     "deep_srl": read_deep_srl,
     "jsonl": read_jsonl,
-    "propbank": read_propbank,
-    "props": read_props,
     "tokens": read_tokens,
-    "words": read_words,
 }
-FORMATS = ("bio", *_READERS)
+FORMATS = ("bio", *sorted(_READERS))
 _NO_TEXT = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|od[tsp]|png|jpe?g|gif|zip|db)$", re.IGNORECASE)
 MAX_CORPUS_BYTES = 4_000_000_000
 MAX_CORPUS_WORDS = 30_000_000
@@ -104,7 +97,7 @@ def stream_corpus(
         sentence = None
         for sentence in filter(None, read_sentences(path, file_format, columns)):
             if not sentence.has_words:
-                cure = "Join them with `lisa convert --words FILE`, or pass a .bio file."
+                cure = "Join them with `lisa convert`, and --words FILE or --parse_file FILE."
                 raise CorpusError("the file holds roles but no words", cure, sentence.path)
             yield sentence
         if sentence is None:
@@ -118,6 +111,13 @@ def _corpus_in(folder: Path, may_be_prose: bool) -> list[StrPath]:
     if not files:
         raise CorpusError("the folder holds no files", "Check the path.", folder)
     files = [file for file in files if "_skel" not in file.name] or files
+    # CoNLL-2012 has each document twice: with gold trees and tags, and with automatic ones.
+    twins = {
+        f.with_name(f.name.replace("gold_conll", "auto_conll"))
+        for f in files
+        if "gold_conll" in f.name
+    }
+    files = [file for file in files if file not in twins]
     formats = {file: _format_if_text(file, may_be_prose) for file in files}
     examples = {name: file for file, name in formats.items() if name}
     if may_be_prose and examples.keys() <= {"jsonl"}:

@@ -19,6 +19,8 @@ MAX_ROWS = 10_000
 BLANK = "_"
 BLANKS = frozenset((BLANK, "-"))
 NESTED = "argument(s) within another; the outer one is kept"
+UNREAD = "sentence(s) seem to hold roles that were not read; docs/data.md lists the layouts"
+LIKE_A_ROLE = re.compile(r"(?i)(?<![a-z])(?:PB)?A(?:RG)?_?(?:[0-5]|M[-_][a-z]{3})(?![a-z\d])")
 
 _BREAK = re.compile(r"[ \t\r\n]")
 
@@ -96,18 +98,32 @@ class Table:
             )
 
 
-def read_tables(path: StrPath, split: Callable[[str], list[str]] = split_cells) -> Iterator[Table]:
+def read_tables(path: StrPath) -> Iterator[Table]:
+    """Yields the blocks between blank lines, and at the end logs their `notes`."""
+    notes: Counter[str] = Counter()
+    yield from split_tables(path, split_cells, notes)
+    log_notes(path, notes)
+
+
+def log_notes(path: StrPath, notes: Counter[str]) -> None:
+    """Warns of what had to be changed or left out in reading a file."""
+    for note, count in (+notes).items():
+        logger.warning("%s: %d %s.", path, count, note)
+
+
+def split_tables(
+    path: StrPath, split: Callable[[str], list[str]], notes: Counter[str]
+) -> Iterator[Table]:
     """Yields the blocks between blank lines. A line that `split` finds no cells in is skipped."""
     lines: list[int] = []
     rows: list[list[str]] = []
     skipped: list[str] = []
-    notes: Counter[str] = Counter()
     cure = "If a new sentence starts here, put a blank line before it."
     for number, line in chain(read_lines(path), [(0, "")]):
         if not line.strip():
             if rows:
                 yield Table(str(path), lines, list(zip(*rows, strict=True)), skipped, notes)
-            lines, rows, skipped = [], [], []
+                lines, rows, skipped = [], [], []
         elif row := split(line):
             if rows and len(row) != len(rows[0]):
                 cause = f"found {len(row)} columns, but this sentence began with {len(rows[0])}"
@@ -117,10 +133,8 @@ def read_tables(path: StrPath, split: Callable[[str], list[str]] = split_cells) 
                 raise CorpusError(cause, "Put a blank line between sentences.", path, number)
             lines.append(number)
             rows.append(row)
-        else:
+        elif len(skipped) < MAX_ROWS:
             skipped.append(line)
-    for note, count in notes.items():
-        logger.warning("%s: %d %s.", path, count, note)
 
 
 def format_table(columns: Sequence[Sequence[object]]) -> str:

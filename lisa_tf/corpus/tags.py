@@ -45,6 +45,11 @@ def long_spelling(role: str) -> str:
     return re.sub(r"^((?:[CR]-)?)A(?=[0-9A](?:-|$)|M(?:-|$))", r"\1ARG", role)
 
 
+def short_spelling(role: str) -> str:
+    """Reverses `long_spelling`."""
+    return re.sub(r"^((?:[CR]-)?)ARG(?=[0-9AM](?:-|$))", r"\1A", role)
+
+
 def may_follow(previous: str, tag: str) -> bool:
     """Whether BIO allows `tag` after `previous`. A sentence starts as if after `O`."""
     return not tag.startswith("I-") or previous[2:] == tag[2:]

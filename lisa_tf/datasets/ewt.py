@@ -9,8 +9,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from lisa_tf.corpus.bio import format_bio
-from lisa_tf.corpus.conllu import read_conllu
-from lisa_tf.corpus.ontonotes import read_propbank
+from lisa_tf.corpus.columns import read_columns
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.datasets.sources import Source
 from lisa_tf.files import atomic_directory, read_lines
@@ -66,12 +65,12 @@ def _read_split(ud: Path, propbank: Path, split: str, report: Counter[str]) -> I
             continue
         document = Path(line.strip())
         genre = document.parent.name
-        trees = list(read_conllu(ud / "not-to-release/sources" / genre / document.name))
+        trees = list(read_columns(ud / "not-to-release/sources" / genre / document.name, "conllu"))
         skeleton = propbank / PROPBANK.landmark / genre / "00" / f"{document.stem}.gold_skel"
         if not skeleton.exists():
             report["left out: PropBank lacks the document"] += len(trees)
             continue
-        pairs = _pair(trees, list(read_propbank(skeleton, skeleton=True)))
+        pairs = _pair(trees, list(read_columns(skeleton, "propbank", skeleton=True)))
         report["left out: PropBank has no sentence of that length there"] += len(trees) - len(pairs)
         for tree, roles in pairs:
             differing = sum(a != b for a, b in zip(tree.pos or (), roles.pos or (), strict=False))

@@ -32,5 +32,7 @@ def find_split(name: str, split: str) -> str:
 def split_if_built(name: str, split: str) -> str | None:
     """Returns the same, or `None` if there is no such file."""
     record = cache_folder() / f"{name}.path"
-    path = Path(record.read_text("utf-8"), f"{split}.bio") if record.exists() else None
-    return str(path) if path and path.exists() else None
+    if not record.exists():
+        return None
+    paths = (Path(record.read_text("utf-8"), f"{split}.{suffix}") for suffix in ("bio", "conll09"))
+    return next((str(path) for path in paths if path.exists()), None)

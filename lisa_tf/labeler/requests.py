@@ -7,10 +7,16 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from lisa_tf.corpus.jsonl import find_disagreement, from_request, from_result, parse_line
+from lisa_tf.corpus.jsonl import (
+    find_disagreement,
+    from_request,
+    from_result,
+    json_lines,
+    parse_line,
+)
 from lisa_tf.corpus.sentence import MAX_CHARACTERS, MAX_TOKENS, Sentence
 from lisa_tf.errors import CorpusError, LisaError
-from lisa_tf.files import MAX_LINE_LENGTH, StrPath, read_lines
+from lisa_tf.files import MAX_LINE_LENGTH, StrPath
 
 logger = logging.getLogger(__name__)
 
@@ -65,16 +71,15 @@ def read_requests(
         text_key, id_key: The fields that stand for `text` and `id`.
     """
     is_first = True
-    for number, line in read_lines(path):
-        if not line.strip():
-            continue
-        fields = {}
+    for number, line in json_lines(path):
+        fields, is_gold = {}, False
         try:
             fields = parse_line(line)
+            is_gold = "frames" in fields or "verbs" in fields
             named = {
                 name: fields.get(key) for name, key in (("text", text_key), ("id", id_key)) if key
             }
-            request = (from_result if "frames" in fields else from_request)(fields | named)
+            request = (from_result if is_gold else from_request)(fields | named)
         except CorpusError as error:
             request = Sentence((), id=fields.get(id_key or "id"), error=error.cause)
         if is_first and fields:
@@ -84,7 +89,7 @@ def read_requests(
             if id_key:
                 _require(fields, id_key, "--id_column", path, number)
         is_first = False
-        yield replace(request, is_request="frames" not in fields, path=str(path), line=number)
+        yield replace(request, is_request=not is_gold, path=str(path), line=number)
 
 
 def _has_other_text(fields: Mapping[str, Any]) -> bool:

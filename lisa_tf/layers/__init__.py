@@ -19,6 +19,7 @@ from lisa_tf.layers.encoder import EncoderBlock, InputConvolutions
 from lisa_tf.layers.lstm import BidirectionalLstms, HighwayLstms, Lstm
 from lisa_tf.layers.parse import ParseLoss, best_trees
 from lisa_tf.layers.pieces.byte_pairs import BytePairs
+from lisa_tf.layers.pieces.sentencepiece import SentencePiece
 from lisa_tf.layers.pieces.wordpiece import WordPiece
 from lisa_tf.layers.syntax.base import SyntaxEncoder
 from lisa_tf.layers.syntax.combination import Combination
@@ -58,6 +59,7 @@ __all__ = [
     "RelationScorer",
     "ScalarMix",
     "SelfAttention",
+    "SentencePiece",
     "ShortestPath",
     "Spelling",
     "SyntaxEncoder",

@@ -45,6 +45,7 @@ class Flagship(Model):
         dropout: The rate before every projection and classifier.
         lexicon: Offers the rolesets, each of which is then chosen before its roles and guides
             them. Without it, rolesets are guessed from the training data, apart from the roles.
+        straight_quotes: Read curly quotes as straight ones, as English treebanks have them.
     """
 
     embedder: Embedder
@@ -65,6 +66,7 @@ class Flagship(Model):
         loss_weights: LossWeights | None = None,
         decoding: Decoding | None = None,
         lexicon: Lexicon | None = None,
+        straight_quotes: bool = True,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -82,6 +84,7 @@ class Flagship(Model):
         self.loss_weights = loss_weights or LossWeights()
         self.decoding = decoding or Decoding()
         self.lexicon = lexicon
+        self.straight_quotes = straight_quotes
         self.drop = Dropout(dropout)
         self.drop_trees = Dropout(own_trees, rescale=False)
         self.tagger = WordTagger(labels, True, units, 0.0, 0.0)
@@ -107,7 +110,8 @@ class Flagship(Model):
         return self.embedder.encoder_layers()
 
     def read(self, batch: Batch, training: bool = False) -> Reading:
-        batch = batch._replace(words=_straighten_quotes(batch.words))
+        if self.straight_quotes:
+            batch = batch._replace(words=_straighten_quotes(batch.words))
         reading, mask, weights = Reading(), token_mask(batch), self.loss_weights
         states = self.drop(self.embed(batch, training), training=training)
         hinted = tf.concat([states, self.senses.hints(batch)], -1) if self.senses else states

@@ -169,7 +169,9 @@ def _check_classes(config: Any, path: Path) -> None:
         name = config.get("registered_name") or config.get("class_name")
         is_policy = name == "DTypePolicy" and config.get("module") == "keras"
         if "class_name" in config and not (is_policy or name in keras.saving.get_custom_objects()):
-            cure = "Import the module that registers it before loading, or upgrade lisa_tf."
+            cure = (
+                "Import the module that registers it first (--import MODULE), or upgrade lisa_tf."
+            )
             raise ModelError(f"the model needs the unknown class {name}", cure, path)
         config = list(config.values())
     for item in config if isinstance(config, list) else ():

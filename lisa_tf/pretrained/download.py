@@ -5,6 +5,7 @@ from pathlib import Path
 import huggingface_hub
 
 from lisa_tf.errors import ModelError
+from lisa_tf.storage.hub import reason_of
 
 
 def download(repository: str, name: str, cure: str) -> Path:
@@ -14,7 +15,6 @@ def download(repository: str, name: str, cure: str) -> Path:
         if not isinstance(cached, str):
             cached = huggingface_hub.hf_hub_download(repository, name)
     except Exception as error:  # Those of its HTTP client come through as well as its own.
-        reason = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
-        cause = f"cannot download {name} of {repository} from Hugging Face ({reason})"
+        cause = f"cannot download {name} of {repository} from Hugging Face ({reason_of(error)})"
         raise ModelError(cause, cure) from error
     return Path(cached)

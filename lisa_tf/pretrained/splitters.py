@@ -1,15 +1,23 @@
 """Reads the tokenizer of a Hugging Face model."""
 
+import base64
 from pathlib import Path
 from typing import Any
+
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 from lisa_tf.errors import ModelError
 from lisa_tf.files import read_json, read_lines
 from lisa_tf.layers.pieces.base import Splitter
 from lisa_tf.layers.pieces.byte_pairs import BytePairs
+from lisa_tf.layers.pieces.sentencepiece import SentencePiece
 from lisa_tf.layers.pieces.wordpiece import WordPiece
 
-_CURE = "Use a model with BERT's WordPiece or RoBERTa's byte-level BPE, saved with its tokenizer."
+_CURE = (
+    "Use a model with BERT's WordPiece, RoBERTa's byte-level BPE or SentencePiece's unigrams, "
+    "saved with its tokenizer.json."
+)
+OLDER_FILES = ("vocab.txt", "tokenizer_config.json", "merges.txt", "vocab.json")
 
 
 def read_splitter(path: Path) -> Splitter:
@@ -22,6 +30,8 @@ def read_splitter(path: Path) -> Splitter:
 
 def _from_description(description: dict[str, Any], path: Path) -> Splitter:
     model = description["model"]
+    if isinstance(model["vocab"], list):
+        return _unigrams(description, path)
     kind = (description.get("pre_tokenizer") or {}).get("type")
     if kind not in ("BertPreTokenizer", "ByteLevel"):
         name = model.get("type", kind)
@@ -44,6 +54,31 @@ def _from_description(description: dict[str, Any], path: Path) -> Splitter:
         strip_accents=lowercase if strip_accents is None else strip_accents,
         split_chinese=options.get("handle_chinese_chars", True),
     )
+
+
+def _unigrams(description: dict[str, Any], path: Path) -> Splitter:
+    """Writes the SentencePiece model that Hugging Face's was made from, with the latter's ids."""
+    model, normalizer = description["model"], description.get("normalizer") or {}
+    steps = normalizer.get("normalizers", [normalizer] if normalizer else [])
+    # SentencePiece itself strips a word, and makes one space of several.
+    others = [s for s in steps if s["type"] != "Strip" and s.get("pattern") != {"Regex": " {2,}"}]
+    if model.get("byte_fallback") or [step["type"] for step in others] not in ([], ["Precompiled"]):
+        raise ModelError("this kind of unigram tokenizer is not supported", _CURE, path)
+    proto = ModelProto()
+    proto.normalizer_spec.precompiled_charsmap = b"".join(
+        base64.b64decode(step["precompiled_charsmap"]) for step in others
+    )
+    special = {token["content"] for token in description["added_tokens"] if token["special"]}
+    kinds = ModelProto.SentencePiece
+    for piece, score in model["vocab"]:
+        proto.pieces.add(
+            piece=piece, score=score, type=kinds.CONTROL if piece in special else kinds.NORMAL
+        )
+    proto.pieces[model["unk_id"]].type = kinds.UNKNOWN
+    ids = {piece: number for number, (piece, _) in enumerate(model["vocab"]) if piece in special}
+    start, end = ("<s>", "</s>") if "<s>" in ids else ("[CLS]", "[SEP]")
+    encoded = base64.b64encode(proto.SerializeToString()).decode()
+    return SentencePiece.of(encoded, ids[start], ids[end], model["unk_id"])
 
 
 def _describe(folder: Path) -> dict[str, Any]:

@@ -1,6 +1,8 @@
-"""Reads a BERT or a RoBERTa in Hugging Face's format."""
+"""Reads a BERT, RoBERTa, XLM-R or DistilBERT in Hugging Face's format."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,7 @@ from lisa_tf.layers.basic import LayerNorm
 from lisa_tf.layers.embedders.transformer import Architecture, Transformer
 from lisa_tf.layers.transformer_block import ACTIVATIONS
 from lisa_tf.pretrained.download import download
-from lisa_tf.pretrained.splitters import read_splitter
+from lisa_tf.pretrained.splitters import OLDER_FILES, read_splitter
 from lisa_tf.pretrained.weights import Weights
 
 _LOCAL_COPY = (
@@ -21,8 +23,26 @@ _LOCAL_COPY = (
     "--transformer DIR."
 )
 _SUPPORTED = (
-    "Choose a model whose model_type is bert or roberta, such as google-bert/bert-base-cased."
+    "Choose a model whose model_type is bert, distilbert, roberta, xlm-roberta or camembert, "
+    "such as google-bert/bert-base-cased."
 )
+_ROBERTAS = ("roberta", "xlm-roberta", "camembert")
+# DistilBERT is a BERT without segments, under other names.
+_DISTILBERTS_SIZES = {
+    **{"dim": "hidden_size", "hidden_dim": "intermediate_size", "activation": "hidden_act"},
+    **{"n_layers": "num_hidden_layers", "n_heads": "num_attention_heads"},
+}
+_RENAMED = {
+    **{".gamma": ".weight", ".beta": ".bias", "transformer.layer": "encoder.layer"},
+    **{
+        "q_lin": "self.query",
+        "k_lin": "self.key",
+        "v_lin": "self.value",
+        "out_lin": "output.dense",
+    },
+    **{"sa_layer_norm": "attention.output.LayerNorm", "output_layer_norm": "output.LayerNorm"},
+    **{"ffn.lin1": "intermediate.dense", "ffn.lin2": "output.dense"},
+}
 
 
 def load_transformer(source: StrPath, layers: int | None = None, **options: Any) -> Transformer:
@@ -40,13 +60,17 @@ def load_transformer(source: StrPath, layers: int | None = None, **options: Any)
         return download(str(source), name, _LOCAL_COPY)
 
     config = read_json(find("config.json"))
+    if config.get("model_type") == "distilbert":
+        config = {_DISTILBERTS_SIZES.get(k, k): v for k, v in config.items()} | {
+            "type_vocab_size": 0
+        }
     architecture = _read_architecture(config, find("config.json"))
     if layers is not None:
         if layers not in range(1, architecture.layers + 1):
             cure = f"Use a number from 1 to {architecture.layers}, or None for all."
             raise ConfigError(f"transformer.layers is {layers!r}", cure, source)
         architecture = replace(architecture, layers=layers)
-    splitter = read_splitter(find("tokenizer.json"))
+    splitter = read_splitter(_find_tokenizer(find))
     if len(splitter.pieces) > architecture.pieces:
         cause = (
             f"the tokenizer has {len(splitter.pieces)} pieces, and the model {architecture.pieces}"
@@ -58,9 +82,23 @@ def load_transformer(source: StrPath, layers: int | None = None, **options: Any)
     return transformer
 
 
+def _find_tokenizer(find: Callable[[str], Path]) -> Path:
+    """Returns where `tokenizer.json` is, or would be beside the older files that stand for it."""
+    try:
+        return find("tokenizer.json")
+    except ModelError:
+        older = []
+        for name in OLDER_FILES:
+            with suppress(ModelError):
+                older.append(find(name))
+        if not older:
+            raise
+        return older[0].with_name("tokenizer.json")
+
+
 def _read_architecture(config: dict[str, Any], path: Path) -> Architecture:
     for name, default, supported in (
-        ("model_type", None, ("bert", "roberta")),
+        ("model_type", None, ("bert", "distilbert", *_ROBERTAS)),
         ("position_embedding_type", "absolute", ("absolute",)),
         ("hidden_act", "gelu", ACTIVATIONS),
         ("is_decoder", False, (False,)),
@@ -69,7 +107,7 @@ def _read_architecture(config: dict[str, Any], path: Path) -> Architecture:
             raise ModelError(f"the {name} {value!r} is not supported", _SUPPORTED, path)
     try:
         # RoBERTa numbers its positions from just above its padding id.
-        unused = config.get("pad_token_id", 1) + 1 if config["model_type"] == "roberta" else 0
+        unused = config.get("pad_token_id", 1) + 1 if config["model_type"] in _ROBERTAS else 0
         architecture = Architecture(
             pieces=int(config["vocab_size"]),
             positions=int(config["max_position_embeddings"]) - unused,
@@ -100,8 +138,9 @@ def _read_weights(path: Path) -> Weights:
         raise ModelError(cause, "Download it again.", path) from error
     renamed = {}
     for name, array in arrays.items():
-        name = re.sub(r"^(bert|roberta)\.", "", name)
-        renamed[name.replace(".gamma", ".weight").replace(".beta", ".bias")] = array
+        for old, new in _RENAMED.items():
+            name = name.replace(old, new)
+        renamed[re.sub(r"^(bert|distilbert|roberta)\.", "", name)] = array
     return Weights(renamed, path, "config.json")
 
 
@@ -114,7 +153,8 @@ def _assign(transformer: Transformer, weights: Weights, config: dict[str, Any]) 
     transformer.pieces.table.assign(table("word", sizes.pieces))
     # There is only ever one segment, so its embedding is folded into those of the positions.
     positions = table("position", int(config["max_position_embeddings"]))[-sizes.positions :]
-    segment = table("token_type", config.get("type_vocab_size", 2))[0]
+    segments = config.get("type_vocab_size", 2)
+    segment = table("token_type", segments)[0] if segments else 0
     transformer.positions.table.assign(positions + segment)
     layers: dict[str, Any] = {"embeddings.LayerNorm": transformer.norm}
     for number, block in enumerate(transformer.blocks):

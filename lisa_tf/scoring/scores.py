@@ -5,9 +5,11 @@ from dataclasses import asdict
 from itertools import zip_longest
 
 from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.corpus.tags import VERB
 from lisa_tf.scoring.counts import Counts, percent
 from lisa_tf.scoring.roles import RoleCounts
 from lisa_tf.scoring.semantic import dependencies
+from lisa_tf.scoring.spelling import Speller
 from lisa_tf.scoring.syntax import SyntaxCounts
 
 _SAME_SENTENCES = "Both files must hold the same sentences, in the same order."
@@ -59,6 +61,21 @@ class Scores:
         ]
         self.rolesets += Counts(sum(hits), missed=hits.count(False))
 
+    def find_mismatch(self) -> str | None:
+        """Returns why the two sides seem not to be comparable, if they do."""
+        found, roles = self.predicates, self.strict.by_role
+        if not self.has_roles:
+            is_one_sided = found.missed or not self.syntax.as_dict()
+            return "The two do not both have roles, so none were scored." if is_one_sided else None
+        if not found.correct and (found.missed or found.excess):
+            return "No predicate is at the same word in both. Check the files' columns."
+        wanted = {role for role, counts in roles.items() if counts.correct + counts.missed} - {VERB}
+        given = {role for role, counts in roles.items() if counts.correct + counts.excess} - {VERB}
+        if (wanted or given) and wanted.isdisjoint(given):
+            sides = (", ".join(sorted(side)[:4]) or "none" for side in (wanted, given))
+            return "No label is in both: the gold ones are {}, and the others {}.".format(*sides)
+        return None
+
     def as_dict(self) -> dict[str, dict[str, float]]:
         """Returns the scores as `--json` prints them. What cannot be measured is absent."""
         if not self.has_roles:
@@ -93,10 +110,11 @@ def score(
 def pair_up(
     gold: Iterable[Sentence], predicted: Iterable[Sentence]
 ) -> Iterator[tuple[Sentence, Sentence]]:
-    """Yields the sentences that are not empty side by side, and refuses one that is left over."""
+    """Yields the sentences that are not empty side by side, spelt alike; refuses one left over."""
+    respell = Speller()
     pairs = zip_longest(filter(None, gold), filter(None, predicted))
     for number, (expected, found) in enumerate(pairs):
         if expected is None or found is None:
             cause = f"has no counterpart: the other file ends after {number} sentence(s)"
             raise (expected or found).refusal(cause, _SAME_SENTENCES)
-        yield expected, found
+        yield respell(expected, found)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lisa_tf.errors import ModelError
 from lisa_tf.files import StrPath
+from lisa_tf.storage import hub
 from lisa_tf.storage.runs import CONFIG, Run
 from lisa_tf.storage.saved import MANIFEST
 
@@ -36,7 +37,12 @@ def locate(model: Models) -> list[Path]:
         names = model if isinstance(model, Sequence) else [model]
     if not names or not all(names):
         raise ModelError("a model's name is empty", _CURE)
-    return [_locate(Path(name).expanduser()) for name in names]
+    return [
+        hub.fetch(str(name))
+        if str(name).startswith(hub.SCHEME)
+        else _locate(Path(name).expanduser())
+        for name in names
+    ]
 
 
 def saved_models(model: Models) -> list[Path]:

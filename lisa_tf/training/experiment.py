@@ -243,6 +243,12 @@ class Experiment:
 
     def _read(self, read: Callable[..., Any], files: Sequence[str], split: str) -> Any:
         if self.corpus and not (self.train_files or files):
+            if (
+                split == "dev"
+                and not split_if_built(self.corpus, "dev")
+                and find_split(self.corpus, "train")
+            ):
+                return read([])
             return read([find_split(self.corpus, split)])
         if split == "train" and not (files or self.sources):
             raise ConfigError("there is nothing to train on", "Pass --train_files FILE.")

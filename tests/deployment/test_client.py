@@ -32,6 +32,27 @@ def test_a_server_gives_the_local_results(server, local):
     support.assert_same_results(remote.label(ITEMS), local.label(ITEMS))
     assert remote.label(["Mia"], predicates=[[]])[0]["frames"] == []
     assert len(server.requests) < len(ITEMS) / 10
+    assert server.paths == {"/v1/models/lisa/versions/1:predict"}
+
+
+def test_no_request_is_empty_or_too_long_for_the_servers_deadline(server):
+    remote = lisa_tf.connect(server.url, retries=0)
+    assert [len(remote.label(items)) for items in ([], [""], [[]], [[""]], [" "])] == [
+        0,
+        1,
+        1,
+        1,
+        1,
+    ]
+    remote.label([" " * 60_000] * 3)
+    assert [len(body["inputs"]["text"]) for body in server.requests[-3:]] == [1, 1, 1]
+
+    def give_up(body):
+        raise RefusalError(504, "Deadline exceeded")
+
+    server.before = give_up
+    with pytest.raises(lisa_tf.LisaError, match="--rest_api_timeout_in_ms"):
+        remote.label(["Hi"])
 
 
 def test_the_command_gives_the_local_output_without_tensorflow(server, trained):

@@ -8,13 +8,17 @@ import safetensors.numpy
 import support
 import tensorflow as tf
 import tokenizers
+from serving import served_tags, tags_of
 from tiny_weights import HEADS, LAYERS, POSITIONS
 
+from lisa_tf import models
 from lisa_tf.errors import ConfigError, ModelError
+from lisa_tf.export import export_model
 from lisa_tf.layers.pieces.windows import Windows
+from lisa_tf.loading import open_model
 from lisa_tf.pretrained import load_transformer
 
-KINDS = pytest.mark.parametrize("kind", ["bert", "roberta"])
+KINDS = pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta"])
 AWKWARD = [
     "Straße",
     "½",
@@ -44,7 +48,7 @@ def reference_ids(folder, word):
 def reference_states(folder, kind, ids):
     """Returns `[pieces, layers + 1, width]` by the published equations, for one sequence."""
     arrays = safetensors.numpy.load_file(folder / "model.safetensors")
-    w = {name.removeprefix(f"{kind}."): array.astype(float) for name, array in arrays.items()}
+    w = {name.partition(".")[2]: array.astype(float) for name, array in arrays.items()}
 
     def dense(name, x):
         return x @ w[f"{name}.weight"].T + w[f"{name}.bias"]
@@ -53,7 +57,7 @@ def reference_states(folder, kind, ids):
         x = (x - x.mean(1, keepdims=True)) / np.sqrt(x.var(1, keepdims=True) + 1e-5)
         return x * w[f"{name}.LayerNorm.weight"] + w[f"{name}.LayerNorm.bias"]
 
-    positions = np.arange(len(ids)) + 2 * (kind == "roberta")
+    positions = np.arange(len(ids)) + 2 * (kind != "bert")
     tables = (("word", ids), ("position", positions), ("token_type", 0))
     states = [norm("embeddings", sum(w[f"embeddings.{n}_embeddings.weight"][i] for n, i in tables))]
     for layer in range(LAYERS):
@@ -75,7 +79,7 @@ def reference_states(folder, kind, ids):
 @pytest.mark.parametrize("older_files", [False, True])
 def test_pieces_are_those_of_hugging_faces_tokenizer(weights, tmp_path, kind, older_files):
     folder = shutil.copytree(weights / kind, tmp_path / kind)
-    if older_files:
+    if older_files and kind != "xlm-roberta":
         (folder / "tokenizer.json").unlink()
     random = np.random.default_rng(0)
     soup = [
@@ -110,6 +114,57 @@ def test_each_word_has_its_state_in_the_window_that_centres_it(weights, kind):
             best = min(range(len(starts)), key=lambda k: abs(first - (k + 1) * room // 2))
             expected = windows[best][first - starts[best] + 1]
             np.testing.assert_allclose(found[word], expected, atol=2e-5)
+
+
+def test_distilbert_is_a_bert_without_segments(weights, tmp_path):
+    folder = shutil.copytree(weights / "bert", tmp_path / "distilbert")
+    arrays = safetensors.numpy.load_file(folder / "model.safetensors")
+    segment = arrays.pop("bert.embeddings.token_type_embeddings.weight")
+    arrays["bert.embeddings.position_embeddings.weight"] += segment
+    names = {
+        **{
+            "bert.": "distilbert.",
+            "encoder": "transformer",
+            "self.query": "q_lin",
+            "self.key": "k_lin",
+        },
+        **{"self.value": "v_lin", "attention.output.dense": "attention.out_lin"},
+        **{"attention.output.LayerNorm": "sa_layer_norm", "output.LayerNorm": "output_layer_norm"},
+        **{"intermediate.dense": "ffn.lin1", "output.dense": "ffn.lin2"},
+    }
+    for old, new in names.items():
+        arrays = {name.replace(old, new): array for name, array in arrays.items()}
+    safetensors.numpy.save_file(arrays, folder / "model.safetensors")
+    config = {
+        "model_type": "distilbert",
+        "dim": 24,
+        "hidden_dim": 32,
+        "n_layers": LAYERS,
+        "n_heads": HEADS,
+    }
+    config |= {"vocab_size": len(arrays["distilbert.embeddings.word_embeddings.weight"])}
+    (folder / "config.json").write_text(json.dumps(config | {"max_position_embeddings": POSITIONS}))
+    inputs = tf.constant([["the", "cat"]]), tf.constant([2])
+    found, expected = (load_transformer(f).layers_of(*inputs) for f in (folder, weights / "bert"))
+    np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+def test_a_repository_may_have_only_vocab_txt(weights, tmp_path, monkeypatch):
+    folder = shutil.copytree(weights / "bert", tmp_path / "bert")
+    (folder / "tokenizer.json").unlink()
+    monkeypatch.setattr(
+        "huggingface_hub.hf_hub_download", lambda _, name: (folder / name).resolve(True)
+    )
+    assert load_transformer("some/name").splitter == load_transformer(folder).splitter
+
+
+def test_sentencepiece_survives_saving_and_runs_in_a_server(weights, tmp_path):
+    inputs = load_transformer(weights / "xlm-roberta", 1, fine_tune=True)
+    model = support.shaken(models.BiLstm(support.LABELS, inputs, None, 4, 1, 4, detector_units=4))
+    version, sentences = export_model(model, tmp_path), support.DEV[:5]
+    tags = served_tags(version, sentences)
+    assert any(tags)
+    assert tags == tags_of(support.labeler_of(open_model(version)), sentences)
 
 
 def test_an_injected_parse_points_each_piece_at_its_heads_first_piece(weights):

@@ -31,7 +31,9 @@ def on_transformer(folder, fine_tune, **settings):
 
 MODELS = {
     "flagship-tuned": lambda weights: on_transformer(weights / "bert", True, depth=2),
-    "flagship-frozen": lambda weights: on_transformer(weights / "roberta", False),
+    "flagship-frozen": lambda weights: on_transformer(
+        weights / "xlm-roberta", False, straight_quotes=False
+    ),
     "flagship-lexicon": lambda _: support.tiny_flagship(
         lexicon=frame_lexicon(support.FRAMES), decoding=CRF
     ),

@@ -44,7 +44,7 @@ def test_spellings_hash_alike(words):
     np.testing.assert_allclose(layer.embedding.table.numpy()[ids].sum(2), expected, atol=1e-6)
 
 
-@pytest.fixture(scope="module", params=["bert", "roberta"])
+@pytest.fixture(scope="module", params=["bert", "roberta", "xlm-roberta"])
 def splitters(request, weights):
     splitter = read_splitter(weights / request.param / "tokenizer.json")
     translated = Translator(support.tiny_parser(), {})(splitter).to_str()

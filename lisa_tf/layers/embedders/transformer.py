@@ -1,4 +1,4 @@
-"""A pretrained transformer of the BERT or RoBERTa family."""
+"""A pretrained transformer of the BERT family."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -89,6 +89,9 @@ class Transformer(Contextual):
     @property
     def width(self) -> int:
         return self.architecture.width
+
+    def resources(self) -> list[Any]:
+        return self.splitter.resources()
 
     def frozen_parts(self) -> list[Any]:
         return [] if self.fine_tune else [self]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import tensorflow as tf
 
@@ -28,6 +29,10 @@ class Splitter(Settings):
     def split_flat(self, words: tf.Tensor) -> tf.RaggedTensor:
         """Returns int32 `[words, pieces]` for string `[words]`; a row may be empty."""
         raise NotImplementedError
+
+    def resources(self) -> list[Any]:
+        """Returns what an export must track for it."""
+        return []
 
     def split(self, words: tf.Tensor) -> tf.RaggedTensor:
         """Returns int32 `[words, pieces]` for string `[words]`, with a piece or more for each."""
