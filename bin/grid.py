@@ -57,12 +57,13 @@ class Grid:
 
     def training(self, run: Run) -> list[str]:
         """Returns the command that trains or resumes a run."""
-        train = self.data / "train.bio"
+        train, dev = self.data / "train.bio", self.data / "dev.bio"
         if run.trees:
             train = self.save_dir / run.trees.name / "jackknifed.bio"
+            dev = train.with_name("jackknifed-dev.bio")
         return [
             *(run.command, *run.arguments, f"--save_dir={self.save_dir / run.name}"),
-            *(f"--train_files={train}", f"--dev_files={self.data / 'dev.bio'}"),
+            *(f"--train_files={train}", f"--dev_files={dev}"),
             *([f"--cache_dir={self.save_dir / 'cache'}"] if run.is_contextual else []),
             *(f"--gin_param={line}" for line in self.gin_params),
         ]

@@ -152,10 +152,13 @@ def write_checksums(directory: Path, name: str = CHECKSUMS) -> None:
     (directory / name).write_text(json.dumps(sums, indent=1), encoding="utf-8")
 
 
-def verify_checksums(directory: Path, name: str = CHECKSUMS) -> None:
-    """Raises a `ModelError` that names the first file that differs from its record."""
-    for relative, expected in read_json(directory / name).items():
-        path = directory / relative
+def verify_checksums(
+    directory: Path, name: str = CHECKSUMS, only: Iterable[str] | None = None
+) -> None:
+    """Raises a `ModelError` that names the first file, or first of `only`, that has changed."""
+    record = read_json(directory / name)
+    for relative in only or record:
+        path, expected = directory / relative, record.get(relative)
         if not path.is_file():
             raise ModelError("the file is missing", "Copy the model again, whole.", path)
         if checksum(path) != expected:

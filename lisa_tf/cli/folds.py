@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -38,14 +39,19 @@ def jackknife(
     """Give the training files predicted tags and trees, and print the new file's path.
 
     CONFIG is a parser. Each fold is parsed by one trained on the others. The same command resumes.
+    The first of them also parses the dev files, into a file whose name adds -dev.
     """
     from lisa_tf.labeler.evaluation import relabel
     from lisa_tf.loading import load_labeler
 
     target = Path(output) if output else Path(save_dir) / "jackknifed.bio"
     with configure() as (experiment, _):
-        corpus = experiment.read_training_files()
-    if str(target.resolve()) in (*experiment.train_files, *experiment.dev_files):
+        corpus, dev = experiment.read_training_files(), experiment.read_dev_files()
+    dev_target = target.with_stem(f"{target.stem}-dev")
+    if {str(target.resolve()), str(dev_target.resolve())} & {
+        *experiment.train_files,
+        *experiment.dev_files,
+    }:
         raise ConfigError("the output would replace an input", "Choose another --output.", target)
     dealt = deal_into_folds(corpus, folds)
     parsed: list[Sentence] = corpus.copy()
@@ -60,10 +66,15 @@ def jackknife(
         answers = relabel(labeler, (corpus[index] for index in held_out), **supplies)
         for index, answer in zip(held_out, answers, strict=True):
             parsed[index] = replace(answer, frames=corpus[index].frames)
+        if fold == 0:
+            answers = relabel(labeler, dev, **supplies)
+            dev = [replace(a, frames=gold.frames) for a, gold in zip(answers, dev, strict=True)]
     if not cluster.is_chief:
         return
     target.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(target, "".join(format_bio(s, number) for number, s in enumerate(parsed)))
+    for path, sentences in ((dev_target, dev), (target, parsed)):
+        if sentences:
+            write_atomically(path, "".join(map(format_bio, sentences, count())))
     click.echo(target)
 
 

@@ -12,8 +12,7 @@ from lisa_tf.files import verify_checksums
 from lisa_tf.inference.text import find_words
 from lisa_tf.inference.turns import WarmUp
 from lisa_tf.labeler.backend import Abilities, to_inputs
-from lisa_tf.storage.finding import SAVED
-from lisa_tf.storage.saved import read_manifest
+from lisa_tf.storage.saved import SAVED, read_manifest
 
 
 class ExportedBackend:

@@ -12,7 +12,8 @@ from lisa_tf.inference.signatures import make_signatures
 from lisa_tf.layers.base import Layer
 from lisa_tf.models.base import Model
 from lisa_tf.models.saving import named_parts, save_model
-from lisa_tf.storage.finding import SAVED, newest_version
+from lisa_tf.storage.finding import newest_version
+from lisa_tf.storage.saved import SAVED
 
 GRAPH_CHECKSUMS = "assets.extra/checksums.json"
 

@@ -1,7 +1,7 @@
 """What all of our layers share: registration with Keras, and a config that writes itself."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import fields
@@ -10,6 +10,7 @@ from typing import Any, Self
 import keras
 import numpy as np
 
+from lisa_tf.errors import ModelError
 from lisa_tf.features.labels import Labels
 
 Shape = tuple[int | None, ...]
@@ -17,17 +18,20 @@ Shape = tuple[int | None, ...]
 register = keras.saving.register_keras_serializable(package="lisa_tf")
 register(Labels)
 
-_is_blank = ContextVar("is_blank", default=False)
+_saved_shapes: ContextVar[set[Shape] | None] = ContextVar("saved_shapes", default=None)
 
 
 @contextmanager
-def blank_weights() -> Iterator[None]:
-    """Starts weights at zero, which is quicker, in layers that are about to be loaded."""
-    token = _is_blank.set(True)
+def blank_weights(shapes: Iterable[Shape]) -> Iterator[None]:
+    """For layers that are about to be loaded: weights start at zero, which is quicker.
+
+    Each must have one of the saved `shapes`, so that a wrong size is refused, not allocated.
+    """
+    token = _saved_shapes.set(set(shapes))
     try:
         yield
     finally:
-        _is_blank.reset(token)
+        _saved_shapes.reset(token)
 
 
 class Layer(keras.layers.Layer):
@@ -45,9 +49,13 @@ class Layer(keras.layers.Layer):
         self, shape: Any = None, initializer: Any = None, *args: Any, **kwargs: Any
     ) -> Any:
         """Adds a weight as Keras does, unless within `blank_weights`."""
-        return super().add_weight(
-            shape, "zeros" if _is_blank.get() else initializer, *args, **kwargs
-        )
+        if (saved := _saved_shapes.get()) is not None:
+            if tuple(shape or ()) not in saved:
+                raise ModelError(
+                    f"it asks for a weight of shape {tuple(shape)}, and none was saved"
+                )
+            initializer = "zeros"
+        return super().add_weight(shape, initializer, *args, **kwargs)
 
     def get_config(self) -> dict[str, Any]:
         """Returns the base layer's config and the arguments of the subclass's constructor."""

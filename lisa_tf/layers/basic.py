@@ -48,11 +48,14 @@ class Linear(Layer):
             self.bias = self.add_weight((self.units,), "zeros", name="bias")
 
     def call(self, inputs: tf.Tensor, mask: tf.Tensor | None = None) -> tf.Tensor:
-        if self.window == 1:
-            return project(inputs, self.kernel, self.bias)
-        filters = tf.reshape(self.kernel, [self.window, -1, self.units])
-        outputs = tf.nn.conv1d(zero_padding(inputs, mask), filters, 1, "SAME")
-        return outputs if self.bias is None else tf.nn.bias_add(outputs, self.bias)
+        if self.window > 1:
+            # A convolution is a product with each token's neighbours laid side by side. As one,
+            # oneDNN would run its reference kernel on AVX2, and keep a kernel for every shape.
+            margins = [[0, 0], [(self.window - 1) // 2, self.window // 2], [0, 0]]
+            padded, tokens = tf.pad(zero_padding(inputs, mask), margins), tf.shape(inputs)[1]
+            neighbours = tf.concat([padded[:, n : n + tokens] for n in range(self.window)], -1)
+            inputs = tf.ensure_shape(neighbours, [*inputs.shape[:2], self.kernel.shape[0]])
+        return project(inputs, self.kernel, self.bias)
 
     def compute_output_shape(self, input_shape: Shape) -> Shape:
         return (*input_shape[:-1], self.units)

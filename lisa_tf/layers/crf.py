@@ -86,6 +86,7 @@ def crf_loss(
     edges = tf.concat(
         [tf.concat([transitions, last[:, None]], 1), tf.pad(first, [[0, 1]])[None]], 0
     )
+    # A gold path may be far less likely than float32 can hold, and only float64 keeps its gradient.
     edges, scores = tf.cast(edges, tf.float64), tf.cast(scores, tf.float64)
     scores -= tf.stop_gradient(tf.reduce_max(scores, -1, keepdims=True))
     scores += tf.stop_gradient(tf.maximum(scores, -_WIDEST_GAP) - scores)

@@ -1,7 +1,8 @@
 """The loop of an LSTM, with its gradient written out.
 
 A derived gradient would multiply and add up the recurrent matrix's share at every step. Here that
-is one large product after the loop.
+is one large product after the loop. cuDNN's LSTM has no highway and no mask on the recurrent state,
+which He et al. need.
 """
 
 from typing import Any

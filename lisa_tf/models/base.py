@@ -8,9 +8,9 @@ import keras
 import tensorflow as tf
 
 from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import Batch, make_batch
 from lisa_tf.features.labels import Labels
-from lisa_tf.labeler.backend import Abilities
 from lisa_tf.layers.base import Layer
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.models.decoder import RoleDecoder

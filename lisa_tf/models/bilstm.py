@@ -4,9 +4,9 @@ from typing import Any
 
 import tensorflow as tf
 
+from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import Batch
 from lisa_tf.features.labels import Labels
-from lisa_tf.labeler.backend import Abilities
 from lisa_tf.layers.base import Layer, register
 from lisa_tf.layers.basic import Embedding, Linear
 from lisa_tf.layers.dropout import Dropout

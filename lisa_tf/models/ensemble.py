@@ -7,8 +7,8 @@ from typing import Any
 import tensorflow as tf
 
 from lisa_tf.errors import ModelError
+from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import Batch
-from lisa_tf.labeler.backend import Abilities
 from lisa_tf.layers.base import register
 from lisa_tf.layers.vocabulary import Vocabulary
 from lisa_tf.models.base import Model, Reading, choose_predicates, with_parse

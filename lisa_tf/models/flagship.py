@@ -6,11 +6,11 @@ from typing import Any
 
 import tensorflow as tf
 
+from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import UNKNOWN, Batch
 from lisa_tf.features.labels import Labels
 from lisa_tf.features.lexicon import Lexicon
 from lisa_tf.features.spelling import STRAIGHT_QUOTES
-from lisa_tf.labeler.backend import Abilities
 from lisa_tf.layers.base import Layer, register
 from lisa_tf.layers.biaffine import ArcScorer, RelationScorer
 from lisa_tf.layers.dropout import Dropout

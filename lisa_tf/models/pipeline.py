@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from lisa_tf.errors import ModelError
+from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import Batch
-from lisa_tf.labeler.backend import Abilities
 from lisa_tf.layers.base import register
 from lisa_tf.models.base import Model, Reading, with_parse
 

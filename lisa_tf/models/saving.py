@@ -11,7 +11,7 @@ import numpy as np
 import safetensors.numpy
 
 from lisa_tf.corpus.bio import Columns
-from lisa_tf.errors import ModelError
+from lisa_tf.errors import LisaError, ModelError
 from lisa_tf.files import StrPath, checksum, verify_checksums, write_checksums
 from lisa_tf.layers.base import blank_weights
 from lisa_tf.models.base import Model
@@ -19,13 +19,18 @@ from lisa_tf.storage.saved import (
     ASSETS,
     FORMAT_VERSION,
     MANIFEST,
+    RESTORE,
     SCALE,
     WEIGHTS,
     read_borrowed,
     read_manifest,
+    read_shapes,
 )
 
 _LARGE = 4096
+_SMALL = 10_000
+_DEPTHS = ("depth", "layers")
+_NO_SIZES = ("shared_object_id", "seed")
 
 
 def save_model(
@@ -73,8 +78,23 @@ def load_model(directory: StrPath) -> Model:
     manifest = read_manifest(directory)
     verify_checksums(directory)
     borrowed = read_borrowed(directory, manifest)
-    with blank_weights():
-        model = build_model(manifest["model"], directory)
+    shapes = [*read_shapes(directory), *(array.shape for array in borrowed.values())]
+    _check_classes(manifest["model"], directory / MANIFEST)
+    try:
+        _check_sizes(manifest["model"], len(shapes), max(max(shape, default=0) for shape in shapes))
+        with blank_weights(shapes):
+            model = build_model(manifest["model"], directory)
+    except Exception as error:  # Constructors raise anything at a wrong config, and Keras wraps it.
+        first: BaseException = error
+        while not isinstance(first, LisaError) and (
+            earlier := first.__cause__ or first.__context__
+        ):
+            first = earlier
+        if isinstance(first, LisaError) and first.path:
+            raise first from None
+        detail = first.cause if isinstance(first, LisaError) else repr(first)[:200]
+        cause = f"the config does not fit the weights: {detail}"
+        raise ModelError(cause, RESTORE, directory / MANIFEST) from error
     load_variables(named_variables(model), directory / WEIGHTS, borrowed)
     return model
 
@@ -161,6 +181,19 @@ def _without_policies(config: Any) -> Any:
         return {key: _without_policies(value) for key, value in config.items() if key != "dtype"}
     is_nested = isinstance(config, list) and config and isinstance(config[0], dict)
     return list(map(_without_policies, config)) if is_nested else config
+
+
+def _check_sizes(config: Any, arrays: int, longest: int, name: str = "") -> None:
+    """Refuses a count of layers, or any other size, that is beyond what the weights could hold."""
+    limit = arrays if name in _DEPTHS else max(longest, _SMALL)
+    if isinstance(config, int) and config > limit and name not in _NO_SIZES:
+        raise ModelError(f"{name} is {config:,}")
+    if isinstance(config, dict):
+        for key, value in config.items():
+            _check_sizes(value, arrays, longest, key)
+    elif isinstance(config, list) and config and not isinstance(config[0], str):
+        for item in config:
+            _check_sizes(item, arrays, longest, name)
 
 
 def _check_classes(config: Any, path: Path) -> None:

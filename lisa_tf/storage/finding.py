@@ -8,7 +8,7 @@ from lisa_tf.errors import ModelError
 from lisa_tf.files import StrPath
 from lisa_tf.storage import hub
 from lisa_tf.storage.runs import CONFIG, Run
-from lisa_tf.storage.saved import MANIFEST
+from lisa_tf.storage.saved import MANIFEST, SAVED
 
 Models = StrPath | Sequence[StrPath]
 """One model, or an ensemble's members as a list or with commas between them."""
@@ -23,8 +23,6 @@ BUNDLED_FOLDERS = {
 }
 
 GRAPH = "saved_model.pb"
-SAVED = "assets.extra/lisa_tf"
-"""Where a version of an export keeps the trainable model, to be ensembled or exported again."""
 
 _CURE = "Pass bundled, the --save_dir of `lisa train`, or the --export_dir of `lisa export`."
 

@@ -2,6 +2,7 @@
 
 config.gin            The resolved configuration.
 checkpoints/step-N/   A saved model, with state.safetensors and progress.json: where to resume.
+                      The last two are kept.
 best/step-N/          The best models so far, with averaged weights.
 export/1/             The best model's export, once the run has ended.
 logs/                 For TensorBoard.
@@ -10,12 +11,17 @@ Each step's folder appears whole or not at all. The newest checkpoint says which
 count, so one that was written just before a crash is ignored.
 """
 
+import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from lisa_tf.errors import ModelError
-from lisa_tf.files import StrPath, read_json
+from lisa_tf.files import StrPath, read_json, verify_checksums
+from lisa_tf.storage.saved import SAVED
+
+logger = logging.getLogger(__name__)
 
 CONFIG = "config.gin"
 STATE = "state.safetensors"
@@ -54,22 +60,54 @@ class Run:
         self.best = self.path / "best"
 
     def newest_checkpoint(self) -> Path | None:
-        """Returns the checkpoint to resume from, if there is one."""
-        return max(steps_in(self.checkpoints), key=_step_of, default=None)
+        """Returns the newest checkpoint, whole or not, if there is one."""
+        return max(steps_in(self.checkpoints), key=step_of, default=None)
 
     def progress(self) -> Progress | None:
-        """Returns the progress at the newest checkpoint, if there is one."""
-        checkpoint = self.newest_checkpoint()
+        """Returns the newest record of progress that is undamaged, if there is any checkpoint."""
+        checkpoint = self._newest_sound([PROGRESS])
         return Progress(**read_json(checkpoint / PROGRESS)) if checkpoint else None
+
+    def sound_checkpoint(self) -> Path | None:
+        """Returns the newest checkpoint of which every file is undamaged, if there is any."""
+        return self._newest_sound(None)
 
     def best_model(self) -> Path:
         """Returns the best model so far; before any evaluation, the newest checkpoint."""
         progress = self.progress()
-        if progress is None:
+        ranked = (
+            [self.best / f"step-{entry['step']}" for entry in progress.best] if progress else []
+        )
+        if ranked and ranked[0].is_dir():
+            return ranked[0]
+        if progress and not ranked:
+            return self.checkpoints / f"step-{progress.step}"
+        # The checkpoints are gone, and with them the ranking.
+        if version := max(self.export.glob("[0-9]*"), default=None):
+            return version / SAVED
+        kept = steps_in(self.best)
+        if len(kept) > 1:
+            cure = f"Pass one of them, such as {max(kept, key=step_of)}."
+            raise ModelError("no checkpoint says which model here is the best", cure, self.best)
+        if not kept:
             raise ModelError("the run has saved no model yet", "Let it train longer.", self.path)
-        if progress.best:
-            return self.best / f"step-{progress.best[0]['step']}"
-        return self.checkpoints / f"step-{progress.step}"
+        return kept[0]
+
+    def _newest_sound(self, only: Sequence[str] | None) -> Path | None:
+        faults: list[ModelError] = []
+        for checkpoint in sorted(steps_in(self.checkpoints), key=step_of, reverse=True):
+            try:
+                verify_checksums(checkpoint, only=only)
+            except ModelError as fault:
+                faults.append(fault)
+                continue
+            for error in faults:
+                logger.warning("%s: %s. Using %s.", error.path, error.cause, checkpoint.name)
+            return checkpoint
+        if faults:
+            cure = f"No checkpoint is whole. Go on from a model in {self.best} with --init_from."
+            raise ModelError(faults[0].cause, cure, faults[0].path)
+        return None
 
 
 def steps_in(folder: Path) -> list[Path]:
@@ -77,5 +115,6 @@ def steps_in(folder: Path) -> list[Path]:
     return [path for path in folder.glob("step-*") if path.name.removeprefix("step-").isdecimal()]
 
 
-def _step_of(path: Path) -> int:
+def step_of(path: Path) -> int:
+    """Returns the N of `step-N`."""
     return int(path.name.removeprefix("step-"))

@@ -18,7 +18,9 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from lisa_tf.errors import ModelError
+from lisa_tf.corpus import Columns
+from lisa_tf.errors import ConfigError, ModelError
+from lisa_tf.features.abilities import Abilities
 from lisa_tf.files import checksum, read_json
 
 FORMAT_VERSION = 2
@@ -27,6 +29,9 @@ WEIGHTS = "weights.safetensors"
 ASSETS = "assets"
 LIGHT = "light"
 SCALE = ":scale"
+SAVED = "assets.extra/lisa_tf"
+"""Where a version of an export keeps the trainable model, to be ensembled or exported again."""
+RESTORE = "Copy the model again, whole. Its files are not meant to be edited."
 
 
 def read_manifest(directory: Path) -> dict[str, Any]:
@@ -39,7 +44,26 @@ def read_manifest(directory: Path) -> dict[str, Any]:
             "Upgrade lisa_tf.",
             directory / MANIFEST,
         )
+    try:
+        Abilities(**manifest["abilities"])
+        Columns(**manifest["columns"])
+        if record := manifest.get("borrows"):
+            Path(record["folder"], record["checksum"], *record["arrays"])
+        dict(manifest["model"]["config"])
+    except (ConfigError, KeyError, TypeError, ValueError) as error:
+        raise ModelError(
+            f"the file is damaged ({error!r})", RESTORE, directory / MANIFEST
+        ) from error
     return manifest
+
+
+def read_shapes(directory: Path) -> list[tuple[int, ...]]:
+    """Returns the shapes of a model's own weights, from the header of their file."""
+    try:
+        with safetensors.safe_open(directory / WEIGHTS, "numpy") as file:
+            return [tuple(file.get_slice(name).get_shape()) for name in file.keys()]  # noqa: SIM118
+    except (OSError, safetensors.SafetensorError) as error:
+        raise ModelError(f"the file is damaged ({error})", RESTORE, directory / WEIGHTS) from error
 
 
 def read_arrays(directory: Path, manifest: Mapping[str, Any]) -> dict[str, np.ndarray]:

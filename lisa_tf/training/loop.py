@@ -15,15 +15,16 @@ import tensorflow as tf
 
 from lisa_tf.errors import ConfigError
 from lisa_tf.export.saved_model import export_model, newest_version
-from lisa_tf.files import StrPath
+from lisa_tf.files import StrPath, read_json
 from lisa_tf.inference.cache import FrozenCache
 from lisa_tf.models.saving import load_model, load_variables
 from lisa_tf.progress import progress_bar
+from lisa_tf.storage.runs import PROGRESS, STATE, Progress
 from lisa_tf.training.cluster import Cluster
 from lisa_tf.training.data import TrainingData
 from lisa_tf.training.datasets import distribute
 from lisa_tf.training.experiment import Experiment
-from lisa_tf.training.run_directory import STATE, Progress, RunDirectory
+from lisa_tf.training.run_directory import RunDirectory
 from lisa_tf.training.selector import Selector, check_training_data
 from lisa_tf.training.trainer import Trainer
 
@@ -48,7 +49,10 @@ def train(
     exports = RunDirectory(save_dir).export
     if strategy and not Cluster(strategy).is_chief:
         return exports
-    return newest_version(exports) or export_model(load_model(best), exports, experiment.columns)
+    with RunDirectory(save_dir).explaining_failed_writes():
+        return newest_version(exports) or export_model(
+            load_model(best), exports, experiment.columns
+        )
 
 
 def fit(
@@ -75,8 +79,11 @@ def fit(
     with (
         directory.claim(config) if cluster.is_chief else nullcontext(),
         cluster.explaining_losses(),
+        directory.explaining_failed_writes(),
     ):
-        progress = directory.progress() or Progress(data.fingerprint)
+        progress, checkpoint = directory.progress() or Progress(data.fingerprint), None
+        if not progress.finished and (checkpoint := directory.sound_checkpoint()):
+            progress = Progress(**read_json(checkpoint / PROGRESS))
         progress.details = progress.details or data.details
         cluster.check_same(
             {
@@ -91,7 +98,9 @@ def fit(
             cure = "Restore the training and dev files, or choose another --save_dir."
             raise ConfigError(f"the run here was started on other {other}", cure, directory.path)
         if not progress.finished:
-            _Run(experiment, data, directory, progress, cluster, cache_dir).finish()
+            if cluster.is_chief:
+                directory.forget_checkpoints_after(progress.step)
+            _Run(experiment, data, directory, progress, checkpoint, cluster, cache_dir).finish()
         cluster.any(True)  # The others wait for the chief's last checkpoint.
         return directory.best_model()
 
@@ -103,6 +112,7 @@ class _Run:
         data: TrainingData,
         directory: RunDirectory,
         progress: Progress,
+        checkpoint: Path | None,
         cluster: Cluster,
         cache_dir: StrPath | None,
     ) -> None:
@@ -112,7 +122,6 @@ class _Run:
         self.cluster = cluster
         strategy = cluster.strategy
         corpus, sentences, dev = data.corpus, data.part, data.dev
-        checkpoint = directory.newest_checkpoint()
         keras.utils.set_random_seed(experiment.seed)
         with strategy.scope(), experiment.optimization.precision():
             model = (

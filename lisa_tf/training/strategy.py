@@ -51,8 +51,11 @@ def _join_workers() -> tf.distribute.Strategy:
     if odd := set(jobs) - {"chief", "worker"}:
         raise ConfigError(f"TF_CONFIG has the job {min(odd)}; only workers take part", cure)
     logger.info("Waiting at %s for all %d worker(s).", address, sum(map(len, jobs.values())))
+    ways = tf.distribute.experimental.CommunicationImplementation
+    way = ways.NCCL if tf.config.get_visible_devices("GPU") else ways.AUTO
+    options = tf.distribute.experimental.CommunicationOptions(implementation=way)
     try:
-        return tf.distribute.MultiWorkerMirroredStrategy()
+        return tf.distribute.MultiWorkerMirroredStrategy(communication_options=options)
     except (tf.errors.OpError, ValueError) as error:
         cause = f"the workers could not meet ({str(error).strip().splitlines()[0]})"
         cure = "Check that all are running, and that each port is free and can be reached."

@@ -70,7 +70,8 @@ class Trainer:
                 total = part if total is None else self._add(total, part)
         measures = self._apply(total, tf.constant(float(step)), tf.constant(factor, tf.float32))
         first = self._strategy.experimental_local_results(measures)[0]
-        return {name: float(value) for name, value in first.items()}
+        # One copy to the host stays, so that a run ends at the step whose loss is not finite.
+        return dict(zip(first, tf.stack(list(first.values())).numpy().tolist(), strict=True))
 
     @contextmanager
     def averaged_weights(self) -> Iterator[None]:
@@ -96,6 +97,7 @@ class Trainer:
             losses = self._model.compute_losses(batch)
             loss = tf.add_n(list(losses.values()))
         gradients = tape.gradient(loss, self._weights)
+        # Adam moves every row of a table at every step, so sparse gradients would save little.
         dense = {name: tf.convert_to_tensor(g) for name, g in gradients.items() if g is not None}
         return dense, {"loss": loss, **losses}
 

@@ -80,16 +80,24 @@ def test_the_originals_launchers_map_its_arguments(trained):
             command, capture_output=True, text=True, env=os.environ | {"PATH": path}
         )
 
+    [expected] = scores("evaluate", trained, "--test_files", DEV_FILE, "--parse=given")
     args = ["config/conll05-lisa-gold-parse.conf", "--save_dir", trained, "--test_files", DEV_FILE]
     for script in ("evaluate.sh", "evaluate-exported.sh"):
         done = launch(script, *args, "--json")
-        assert (json.loads(done.stdout)["parse"]["uas"], done.stderr) == (100, "")
+        assert (json.loads(done.stdout), done.stderr) == (expected, "")
     done = launch("train.sh", "config/conll05-sa.conf", f"--save_dir={trained}", *support.FILES)
-    assert (done.returncode, "another configuration" in done.stderr) == (2, True)
+    direct = support.refusal("train", "conll05-sa", f"--save_dir={trained}", *support.FILES)
+    assert (done.returncode, done.stderr) == (2, direct)
+    assert "this command has" in direct
 
 
-def test_the_benchmark_relates_speed_to_the_matmul_rate():
-    [figures] = scores("benchmark", support.DATA / "tiny.gin", *support.FILES, "--steps", 2)
+def test_the_benchmark_relates_speed_to_the_matmul_rate(monkeypatch):
+    monkeypatch.setattr("timeit.repeat", lambda *_, **__: [4.0, 2.0])
+    [figures] = scores("benchmark", support.DATA / "tiny.gin", *support.FILES)
+    trained = figures["train_tokens_per_second"] * figures["train_seconds"]
+    assert trained == pytest.approx(sum(map(len, support.TRAIN)))
+    labelled = [figures[f"{name}_tokens_per_second"] for name in ("first_label", "label")]
+    assert labelled == [sum(map(len, support.DEV)) / seconds for seconds in (4, 2)]
     assert figures["encoder_weights"] == 4 * 32 * 32 + (1 + 3 + 1) * 32 * 32 + 4 * 32
     for name, factor in (("train", 6), ("first_label", 2), ("label", 2)):
         work = factor * figures["encoder_weights"] * figures[f"{name}_tokens_per_second"]
@@ -101,7 +109,16 @@ TINY_PARSER = ["ewt-parser-small", "--gin_param", "Parser.depth = 1"]
 
 def test_jackknifing_parses_each_fold_with_a_model_that_never_saw_it(tmp_path):
     args = ["jackknife", *TINY_PARSER, "--train_files", DEV_FILE, "--save_dir", tmp_path]
-    args += ["--folds", 2, "--hparams", "num_train_epochs=1", "--gin_param", "words.min_count = 1"]
+    args += [
+        "--dev_files",
+        DEV_FILE,
+        "--folds",
+        2,
+        "--hparams",
+        "num_train_epochs=1",
+        "--gin_param",
+        "words.min_count = 1",
+    ]
     parsed = read_corpus([support.lisa(*args).stdout.strip()])
     assert [(s.words, s.frames) for s in parsed] == [(s.words, s.frames) for s in support.DEV]
     folds = deal_into_folds(support.DEV, 2)
@@ -112,6 +129,9 @@ def test_jackknifing_parses_each_fold_with_a_model_that_never_saw_it(tmp_path):
         held_out = [s for s, f in zip(parsed, folds, strict=True) if f == fold]
         answers = support.labeler_of(model).annotate(support.requests(held_out))
         assert [(s.pos, s.heads) for s in answers] == [(s.pos, s.heads) for s in held_out]
+    dev = read_corpus([tmp_path / "jackknifed-dev.bio"])
+    assert [s.frames for s in dev] == [s.frames for s in support.DEV]
+    assert all(a.heads == b.heads for a, b, f in zip(dev, parsed, folds, strict=True) if f == 0)
     assert "Training" not in support.lisa(*args).stderr
 
 

@@ -105,9 +105,12 @@ def test_layer_norm_has_the_gradient_of_keras():
 def test_dropout_drops_its_rate_independently_and_keeps_the_mean(rows):
     outputs = layers.Dropout(0.25)(tf.ones([rows, 200]), training=True).numpy()
     assert (outputs == 0).mean() == pytest.approx(0.25, abs=0.01)
-    assert outputs.mean() == pytest.approx(1, abs=0.02)
+    np.testing.assert_allclose(np.unique(outputs), [0, 4 / 3])
     assert len(np.unique(outputs, axis=0)) == rows
-    assert np.abs(np.corrcoef(outputs.T) - np.eye(200)).max() < 6 / np.sqrt(min(rows, 750))
+    # Independent columns correlate by chance alone. A large mask is made of 1,024 patterns.
+    correlations = np.corrcoef(outputs.T)[np.triu_indices(200, 1)]
+    assert correlations.std() == pytest.approx(np.sqrt(1 / rows + (rows > 320) / 3072), rel=0.25)
+    assert np.abs(correlations).max() < 6 / np.sqrt(min(rows, 750))
 
 
 def test_dropout_follows_its_seed_but_differs_between_calls_and_replicas():

@@ -49,7 +49,11 @@ def test_packed_weights_are_within_half_a_step_of_the_originals(tmp_path):
     sizes = [(tmp_path / n / "weights.safetensors").stat().st_size for n in ("whole", "packed")]
     assert sizes[1] < 0.45 * sizes[0]
     for old, new in zip(model.weights, open_model(tmp_path / "packed").weights, strict=True):
-        assert np.abs(new - old).max() <= np.abs(old).max() / 253
+        expected = old.numpy()
+        if expected.ndim == 2 and expected.size >= 4096:
+            step = np.abs(expected).max(1 if old.name == "table" else 0, keepdims=True) / 127
+            expected = np.round(expected / step) * step
+        np.testing.assert_array_equal(new.numpy(), expected)
 
 
 def test_each_export_is_the_next_version_and_the_newest_is_loaded(tmp_path):

@@ -58,7 +58,12 @@ def test_a_batchs_losses_are_the_sum_of_its_sentences_and_reach_every_weight(nam
     parts = [model.compute_losses(support.training_batch([s], totals)) for s in sentences]
     for task, loss in whole.items():
         assert float(loss) == pytest.approx(sum(float(part[task]) for part in parts), rel=1e-4)
-    assert all(g is not None for g in tape.gradient(whole, model.trainable_weights))
+    for weight, gradient in zip(
+        model.trainable_weights, tape.gradient(whole, model.trainable_weights), strict=True
+    ):
+        size = float(tf.norm(tf.convert_to_tensor(gradient)))
+        # These sentences may have no unknown word.
+        assert 0 < size < np.inf or (size, weight.name) == (0, "unknown"), weight.path
 
 
 def test_what_is_not_annotated_costs_nothing():

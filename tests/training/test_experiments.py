@@ -58,7 +58,11 @@ def test_every_family_accepts_all_of_the_originals_hparams(name):
     hparams = ",".join([f"{n}=0.5" for n in shares.split()] + [f"{n}=3" for n in counts.split()])
     assert len(translate_hparams(hparams)) == 22
     with configured([name], hparams=hparams) as (experiment, _):
-        assert (experiment.optimization.epochs, experiment.seed) == (3, 3)
+        settings = experiment.optimization
+    assert (settings.learning_rate, settings.average_decay) == (0.5, 0.5)
+    assert (settings.epochs, settings.clip_norm, experiment.seed) == (3, 3, 3)
+    assert (experiment.batching.sentences, experiment.selection.every_steps) == (3, 3)
+    assert experiment.optimization.optimizer.epsilon == 0.5 or name == "conll05-tpf"
 
 
 def test_gin_params_win_over_flags_and_a_file_may_come_from_windows(tmp_path):
