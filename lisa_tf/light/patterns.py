@@ -1,5 +1,8 @@
 """Runs the graph's regular expressions in Python."""
 
+import re
+from typing import Any
+
 import regex
 
 # In RE2 these classes are ASCII, and a class within brackets is the list of its members.
@@ -13,18 +16,20 @@ _ALONE = {
 _ESCAPE = r"\\x\{\w+\}|\\."
 
 
-def compile_re2(pattern: str) -> regex.Pattern:
+def compile_re2(pattern: str) -> Any:
     """Returns a pattern that matches what `pattern` matches in RE2, for the syntax that we use."""
 
-    def within_brackets(match: regex.Match) -> str:
+    def within_brackets(match: re.Match[str]) -> str:
         return _MEMBERS.get(match[0]) or _character(match[0])
 
-    def anywhere(match: regex.Match) -> str:
+    def anywhere(match: re.Match[str]) -> str:
         if match[0].startswith("["):
-            return regex.sub(_ESCAPE, within_brackets, match[0])
+            return re.sub(_ESCAPE, within_brackets, match[0])
         return _ALONE.get(match[0]) or _character(match[0])
 
-    return regex.compile(regex.sub(rf"\[(?:\\.|[^\]])+\]|{_ESCAPE}|\$", anywhere, pattern))
+    # Only `regex` knows Unicode's classes, but it can take quadratic time where `re` does not.
+    engine = regex if r"\p" in pattern else re
+    return engine.compile(re.sub(rf"\[(?:\\.|[^\]])+\]|{_ESCAPE}|\$", anywhere, pattern))
 
 
 def _character(escape: str) -> str:
