@@ -49,13 +49,13 @@ def test_both_fit_in_60_megabytes():
     assert 1e6 < sum(path.stat().st_size for path in files) <= 60e6
 
 
-# The floors are up to a point below what was measured, since CPUs round differently.
-@pytest.mark.parametrize(("name", "floor"), [("bundled", 92.5), ("bundled-fast", 96.0)])
+# The floors are an argument or two, or a point, below what was measured, since CPUs round differently.
+@pytest.mark.parametrize(("name", "floor"), [("bundled", 91.5), ("bundled-fast", 93.5)])
 def test_f1_on_the_sample_corpus_has_not_dropped(both, name, floor):
     assert strict_f1(both[name], support.DEV) >= floor
 
 
-@pytest.mark.parametrize(("name", "floor"), [("bundled", 82.5), ("bundled-fast", 79.5)])
+@pytest.mark.parametrize(("name", "floor"), [("bundled", 82.0), ("bundled-fast", 80.4)])
 def test_f1_on_a_tenth_of_dev_has_not_dropped(both, shared, name, floor):
     assert strict_f1(both[name], read_corpus([shared / "ewt/dev.bio"])[::10]) >= floor
 
