@@ -49,7 +49,7 @@ def test_both_fit_in_60_megabytes():
     assert 1e6 < sum(path.stat().st_size for path in files) <= 60e6
 
 
-# The floors are an argument or two, or a point, below what was measured, since CPUs round differently.
+# The floors are a point or two below what was measured, since CPUs round differently.
 @pytest.mark.parametrize(("name", "floor"), [("bundled", 91.5), ("bundled-fast", 93.5)])
 def test_f1_on_the_sample_corpus_has_not_dropped(both, name, floor):
     assert strict_f1(both[name], support.DEV) >= floor
