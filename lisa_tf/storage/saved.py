@@ -49,7 +49,7 @@ def read_manifest(directory: Path) -> dict[str, Any]:
         Columns(**manifest["columns"])
         if record := manifest.get("borrows"):
             Path(record["folder"], record["checksum"], *record["arrays"])
-        dict(manifest["model"]["config"])
+        dict(manifest["model"])
     except (ConfigError, KeyError, TypeError, ValueError) as error:
         raise ModelError(
             f"the file is damaged ({error!r})", RESTORE, directory / MANIFEST

@@ -107,9 +107,9 @@ def test_dropout_drops_its_rate_independently_and_keeps_the_mean(rows):
     assert (outputs == 0).mean() == pytest.approx(0.25, abs=0.01)
     np.testing.assert_allclose(np.unique(outputs), [0, 4 / 3])
     assert len(np.unique(outputs, axis=0)) == rows
-    # Independent columns correlate by chance alone. A large mask is made of 1,024 patterns.
+    # Independent columns correlate by chance alone.
     correlations = np.corrcoef(outputs.T)[np.triu_indices(200, 1)]
-    assert correlations.std() == pytest.approx(np.sqrt(1 / rows + (rows > 320) / 3072), rel=0.25)
+    assert correlations.std() == pytest.approx(rows**-0.5, rel=0.15)
     assert np.abs(correlations).max() < 6 / np.sqrt(min(rows, 750))
 
 
