@@ -28,14 +28,15 @@ def main(train_file: str, word_vectors: str, *names: str) -> None:
     from lisa_tf.training.trainer import Trainer
 
     corpus, strategy = read_corpus([train_file]), tf.distribute.get_strategy()
-    trainers, updates = {}, []
+    models, trainers, updates = {}, {}, []
     for name in names:
         with configured([name], gin_params=[f"words.vectors = {word_vectors!r}"]) as (run, _):
             sentences = run.training_part(corpus)
-            trainers[name] = Trainer(run.make_model(corpus, sentences), run.optimization, strategy)
+            models[name] = run.make_model(corpus, sentences)
+            trainers[name] = Trainer(models[name], run.optimization, strategy)
         plan = UpdatePlan(sentences, run.batching, run.seed)
         updates = updates or list(islice(plan.updates(0), WARM_UP + STEPS))
-    batches = {name: distribute(updates, strategy) for name in names}
+    batches = {name: distribute(updates, strategy, model=models[name]) for name in names}
     seconds = dict.fromkeys(names, 0.0)
     for step, update in enumerate(updates, 1):
         # The first to meet a shape compiles kernels that the others use, so the order rotates.

@@ -22,8 +22,7 @@ from lisa_tf.corpus import Sentence
 from lisa_tf.features.batching import UpdatePlan
 from lisa_tf.files import StrPath
 from lisa_tf.inference.cache import FrozenCache
-from lisa_tf.inference.live import LiveBackend
-from lisa_tf.labeler import Labeler
+from lisa_tf.inference.live import live_labeler
 from lisa_tf.labeler.evaluation import relabel
 from lisa_tf.models import Model
 from lisa_tf.startup import INTRA_OP_THREADS
@@ -55,7 +54,9 @@ def measure(
     strategy = strategy or tf.distribute.get_strategy()
     with strategy.scope(), experiment.optimization.precision():
         model = experiment.make_model(corpus, sentences)
-    cache = FrozenCache(model.frozen_parts(), sentences, cache_dir) if cache_dir else None
+    cache = None
+    if cache_dir:
+        cache = FrozenCache(model.frozen_parts(), sentences, cache_dir, model.repair)
     rate = matmul_rate()
     weights = sum(math.prod(w.shape) for layer in model.encoder_layers() for w in layer.weights)
     figures = {"matmul_gflops": rate / 1e9, "encoder_weights": weights}
@@ -97,7 +98,7 @@ def _time_training(
     updates = timed[:1] * _WARM_UP + timed
     schedule = experiment.optimization.schedule
     trainer = Trainer(model, experiment.optimization, strategy)
-    batches = distribute(updates, strategy, cache, experiment.batching)
+    batches = distribute(updates, strategy, cache, experiment.batching, model)
     for step, update in enumerate(updates, 1):
         if step == _WARM_UP + 1:
             start = time.perf_counter()
@@ -113,7 +114,7 @@ def _time_passes(model: Model, dev: Sequence[Sentence]) -> list[float]:
 
     Predicates are given, since a model that has hardly trained finds too few or too many.
     """
-    labeler = Labeler(LiveBackend(model))
+    labeler = live_labeler(model)
     supplies = {"keep_predicates": model.abilities.labels_roles}
     supplies["keep_parse"] = model.abilities.needs_parse
     list(relabel(labeler, dev[:200], **supplies))

@@ -96,15 +96,11 @@ def _on_tensorflow(paths: list[Path], front: list[Path] | None, threads: int | N
         os.environ.setdefault(INTRA_OP_THREADS, str(threads))
     import_tensorflow_quietly()
     from lisa_tf.export.backend import ExportedBackend
-    from lisa_tf.inference.live import LiveBackend
-    from lisa_tf.layers import Transformer
+    from lisa_tf.inference.live import live_labeler
 
     if len(paths) == 1 and not front and (paths[0] / GRAPH).exists():
         return Labeler(ExportedBackend(paths[0]), threads=threads)
-    opened = open_model(paths, front)
-    reads_pieces = any(isinstance(layer, Transformer) for layer in opened._flatten_layers())
-    size = size_in_pieces if reads_pieces else labelling_size
-    return Labeler(LiveBackend(opened, quick_start=True), size=size, threads=threads)
+    return live_labeler(open_model(paths, front), threads, quick_start=True)
 
 
 def _portable(paths: Sequence[Path]) -> tuple[str, ...]:

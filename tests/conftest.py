@@ -13,6 +13,7 @@ from lisa_tf.startup import import_tensorflow_quietly
 # No test reaches the network, and workers share the cores.
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
+os.environ.setdefault("XLA_FLAGS", "--xla_backend_optimization_level=0")  # It compiles sooner.
 import_tensorflow_quietly(for_training=True)
 
 import keras  # noqa: E402

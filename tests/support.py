@@ -87,9 +87,9 @@ def tiny_lisa(syntax=None, decoding=None, indicator=0, labels=LABELS, inputs=Non
     return shaken(model)
 
 
-def tiny_flagship(labels=LABELS, **settings):
+def tiny_flagship(labels=LABELS, inputs=None, **settings):
     syntax = layers.Combination([layers.TreePosition(labels, 3), layers.ShortestPath(labels, 2)])
-    return shaken(models.Flagship(labels, embedder(), syntax, 8, 4, 4, 4, **settings))
+    return shaken(models.Flagship(labels, inputs or embedder(), syntax, 8, 4, 4, 4, **settings))
 
 
 def tiny_bilstm(syntax=None, labels=LABELS, detector_units=4):

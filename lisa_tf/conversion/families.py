@@ -15,9 +15,9 @@ from lisa_tf.conversion.tasks import Outputs
 from lisa_tf.conversion.translator import Translator, translates
 from lisa_tf.conversion.values import Stage, Value, concat, constant, is_known, op, where
 from lisa_tf.corpus.sentence import MAX_TOKENS
+from lisa_tf.features.batch import NOT_GIVEN
 from lisa_tf.features.spelling import STRAIGHT_QUOTES
 from lisa_tf.layers.ops import position_rates
-from lisa_tf.light.form import NOT_GIVEN
 from lisa_tf.models import BiLstm, Flagship, Lisa
 from lisa_tf.models.lisa_settings import INPUT, in_layer
 
@@ -28,7 +28,7 @@ def _flagship(t: Translator, model: Flagship) -> Outputs:
     states, senses = zero_padding(t(model.embedder), t.mask), model.senses
     outputs, _ = t(model.tagger, concat([states, tasks.hints(t, senses)]) if senses else states)
     outputs["arcs"] = t(model.arc_scorer, states)
-    if model.relations:
+    if model.relation_scorer:
         outputs["relations"] = t(model.relation_scorer, states, _own_parse(t)).argmax()
     if model.rolesets:
         outputs |= t(model.rolesets, states)

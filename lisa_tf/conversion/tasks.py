@@ -33,9 +33,9 @@ def _tagger(t: Translator, layer: WordTagger, states: Value) -> tuple[Outputs, V
             for flag in (0, 1)
         )
         outputs["odds"] = of_predicates - of_others
-    is_of_tag = layer.class_tags[:, None] == np.arange(max(len(layer.vocabulary), 1))
+    is_of_tag = layer.class_tags[:, None] == np.arange(max(layer.tag_count, 1))
     shares = op("Softmax", logits) @ is_of_tag
-    return outputs | ({"pos": shares.argmax()} if layer.vocabulary else {}), shares
+    return outputs | ({"pos": shares.argmax()} if layer.tag_count else {}), shares
 
 
 @translates(RolesetTagger)
@@ -78,7 +78,7 @@ def _sense_chooser(t: Translator, layer: SenseChooser, states: Value) -> Value:
 
 
 def hints(t: Translator, layer: SenseChooser) -> Value:
-    """Translates `SenseChooser.hints`."""
+    """Translates the hints that a flagship gives its tagger."""
     return t(layer.pos_hints, t.input(Stage.WORDS, "lexicon.pos"))
 
 
@@ -91,7 +91,7 @@ def describe(t: Translator, layer: SenseChooser, rolesets: Value) -> Value:
 def number_roles(
     t: Translator, layer: SenseChooser, scores: Value, rolesets: Value, only_own: bool
 ) -> Value:
-    """Translates `SenseChooser.number_roles`."""
+    """Translates `SenseChooser.number_roles`, and if `only_own`, `forbid_others`."""
     tags = t.labels.tags
     numbers, is_inside = role_numbers(tags), [tag.startswith("I-") for tag in tags]
     by_function, logits = scores.split(FUNCTION_SCORES, len(tags))

@@ -8,6 +8,8 @@ import numpy as np
 from lisa_tf.corpus.sentence import Sentence
 
 UNKNOWN = -1
+NOT_GIVEN = -2
+"""Among the ids of supplied relations, this asks the network for its own. -1 is an unknown one."""
 
 
 class Totals(NamedTuple):

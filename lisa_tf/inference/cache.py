@@ -7,7 +7,7 @@ found. It appears whole or not at all, and its checksum is verified whenever it 
 import hashlib
 import json
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -36,15 +36,26 @@ _BATCHING = Batching(tokens=1000)
 
 
 class FrozenCache:
-    """The layers of each of `parts` for each of `sentences`, memory-mapped from `directory`."""
+    """The layers of each of `parts` for each of `sentences`, memory-mapped from `directory`.
+
+    Args:
+        repair: What the model does to words before its inputs see them.
+    """
 
     def __init__(
-        self, parts: Sequence[Contextual], sentences: Iterable[Sentence], directory: StrPath
+        self,
+        parts: Sequence[Contextual],
+        sentences: Iterable[Sentence],
+        directory: StrPath,
+        repair: Callable[[tf.Tensor], tf.Tensor] = tf.identity,
     ) -> None:
         # Sorted by length, the sentences are computed with little padding and written in order.
         ordered = sorted({s.words for s in sentences}, key=lambda words: (len(words), words))
         self._starts = dict(zip(ordered, np.cumsum([0, *map(len, ordered)]).tolist(), strict=False))
-        self._arrays = [_open(part, ordered, Path(directory)) for part in parts]
+        distinct = list({word for words in ordered for word in words})
+        repairs = dict(zip(distinct, repair(tf.constant(distinct, tf.string)).numpy(), strict=True))
+        repaired = [tuple(repairs[word].decode() for word in words) for words in ordered]
+        self._arrays = [_open(part, repaired, Path(directory)) for part in parts]
         self.specs = tuple(tf.TensorSpec([None, None, *a.shape[1:]]) for a in self._arrays)
 
     def fill(self, batch: Batch) -> Batch:

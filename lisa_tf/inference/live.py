@@ -6,9 +6,12 @@ import numpy as np
 import tensorflow as tf
 
 from lisa_tf.features.batch import Batch
+from lisa_tf.features.batching import labelling_size, size_in_pieces
 from lisa_tf.inference.cache import FrozenCache
 from lisa_tf.inference.text import find_words
 from lisa_tf.inference.turns import WarmUp
+from lisa_tf.labeler import Labeler
+from lisa_tf.layers import Transformer
 from lisa_tf.models.base import Model
 
 _SMALL_BATCH = 400
@@ -51,3 +54,10 @@ class LiveBackend:
             else:
                 outputs = self._annotate(batch)
         return {name: values.numpy() for name, values in outputs.items()}
+
+
+def live_labeler(model: Model, threads: int | None = None, quick_start: bool = False) -> Labeler:
+    """Returns a labeler whose batches suit `model`."""
+    reads_pieces = any(isinstance(layer, Transformer) for layer in model._flatten_layers())
+    size = size_in_pieces if reads_pieces else labelling_size
+    return Labeler(LiveBackend(model, quick_start=quick_start), size=size, threads=threads)

@@ -86,6 +86,12 @@ class Settings:
         return cls(**config)
 
 
+def overrides(layer: Layer, method: str, *modules: str) -> bool:
+    """Returns whether the layer's class has a `method` that was written outside these modules."""
+    function = getattr(type(layer), method, None)
+    return function is not None and function.__module__ not in modules
+
+
 def _freeze(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.tolist()

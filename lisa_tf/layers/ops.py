@@ -1,8 +1,12 @@
 """Small tensor functions that several layers need."""
 
 import math
+from typing import Any
 
 import tensorflow as tf
+
+NEVER = -1e9
+"""A float32 logit that gets no probability."""
 
 
 def leaky_relu(inputs: tf.Tensor) -> tf.Tensor:
@@ -12,7 +16,7 @@ def leaky_relu(inputs: tf.Tensor) -> tf.Tensor:
 
 def very_negative(dtype: tf.DType) -> tf.Tensor:
     """A logit that gets no probability, yet stays finite when a few are added up."""
-    return tf.constant(max(-1e9, float(dtype.min) / 4), dtype)
+    return tf.constant(max(NEVER, float(dtype.min) / 4), dtype)
 
 
 def mask_or_all(mask: tf.Tensor | None, sequences: tf.Tensor) -> tf.Tensor:
@@ -50,6 +54,11 @@ def position_signal(length: tf.Tensor, width: int) -> tf.Tensor:
     """Returns `[length, width]` sinusoids: all the sines, then all the cosines."""
     angles = tf.cast(tf.range(length), tf.float32)[:, None] * position_rates(width)
     return tf.pad(tf.concat([tf.sin(angles), tf.cos(angles)], 1), [[0, 0], [0, width % 2]])
+
+
+def log_mass(logits: tf.Tensor, chosen: Any) -> tf.Tensor:
+    """Returns the log of the total weight of the `chosen` classes, which are on the last axis."""
+    return tf.reduce_logsumexp(tf.where(chosen, logits, NEVER), -1)
 
 
 def cross_entropy(logits: tf.Tensor, targets: tf.Tensor, smoothing: float = 0.0) -> tf.Tensor:

@@ -39,6 +39,26 @@ def best_trees(logits: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
     return tf.where(tf.sequence_mask(lengths, tf.shape(logits)[1]), to_heads(positions), -1)
 
 
+def likeliest_heads(logits: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
+    """Returns each word's best head, with the first word of each cycle made a root.
+
+    It stands in for `best_trees` in training, since that runs only on the host.
+    """
+    positions = tf.argmax(logits, -1, tf.int32)
+    tokens = tf.shape(positions)[1]
+    own = tf.broadcast_to(tf.range(tokens), tf.shape(positions))
+
+    # `ahead` is `reach` steps up from each word, and `first` the first of the words on the way.
+    def double(reach: tf.Tensor, ahead: tf.Tensor, first: tf.Tensor) -> Any:
+        further, beyond = (tf.gather(part, ahead, batch_dims=1) for part in (ahead, first))
+        return 2 * reach, further, tf.minimum(first, beyond)
+
+    _, ahead, first = tf.while_loop(lambda reach, *_: reach < tokens, double, (1, positions, own))
+    # By now every way up has ended in a cycle, a root being a cycle of one.
+    is_root = tf.gather(first, ahead, batch_dims=1) == own
+    return tf.where(tf.sequence_mask(lengths, tokens), tf.where(is_root, 0, positions + 1), -1)
+
+
 @register
 class ParseLoss(keras.losses.Loss):
     """Cross-entropy of `[batch, dependent, head]` logits against `[batch, tokens]` heads.

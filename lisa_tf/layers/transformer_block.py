@@ -39,6 +39,7 @@ class TransformerBlock(Layer):
 
     Call arguments:
         states, parse, mask: As for `SelfAttention`.
+        present: int32 `[rows, 2]`: where `mask` is true. XLA needs it to come from outside.
     """
 
     def __init__(
@@ -75,9 +76,11 @@ class TransformerBlock(Layer):
         mask: tf.Tensor | None = None,
         states_mask: tf.Tensor | None = None,
         training: bool = False,
+        present: tf.Tensor | None = None,
     ) -> tf.Tensor:
         mask = mask_or_all(states_mask if mask is None else mask, states)
-        present = tf.cast(tf.where(mask), tf.int32)
+        if present is None:
+            present = tf.cast(tf.where(mask), tf.int32)
 
         def pad(rows: tf.Tensor) -> tf.Tensor:
             shape = [tf.shape(states)[0], tf.shape(states)[1], rows.shape[-1]]

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from lisa_tf.features.abilities import Abilities
-from lisa_tf.features.batch import Batch
+from lisa_tf.features.batch import NOT_GIVEN, Batch
 from lisa_tf.files import verify_checksums
-from lisa_tf.light.form import NOT_GIVEN, read_form
+from lisa_tf.light.form import read_form
 from lisa_tf.light.memory import remembered
 from lisa_tf.light.network import Network
 from lisa_tf.light.paths import Frames, Trees, to_attention

@@ -19,8 +19,6 @@ from lisa_tf.storage.saved import LIGHT
 
 VERSION = 1
 STAGES = ("words", "trees", "frames")
-NOT_GIVEN = -2
-"""Among the ids of supplied relations, this asks the network for its own. -1 is an unknown one."""
 
 _DESCRIPTION = "description.json.gz"
 

@@ -1,4 +1,4 @@
-"""Offers and names rolesets, as `models.senses` and `models.rolesets` do in the graph."""
+"""Offers and names rolesets, as `models.roleset_names` does in the graph."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -7,22 +7,28 @@ from lisa_tf.models.ensemble import Ensemble
 from lisa_tf.models.flagship import Flagship
 from lisa_tf.models.lisa import Lisa
 from lisa_tf.models.lisa_settings import Dropouts, LossWeights, Sizes, Wiring
+from lisa_tf.models.network import Encoding, Inputs, Parse
 from lisa_tf.models.parser import Parser
 from lisa_tf.models.pipeline import Pipeline
 from lisa_tf.models.saving import load_model, save_model
+from lisa_tf.models.staged import Staged
 
 __all__ = [
     "BiLstm",
     "Decoding",
     "Dropouts",
+    "Encoding",
     "Ensemble",
     "Flagship",
+    "Inputs",
     "Lisa",
     "LossWeights",
     "Model",
+    "Parse",
     "Parser",
     "Pipeline",
     "Sizes",
+    "Staged",
     "Wiring",
     "load_model",
     "save_model",

@@ -1,4 +1,8 @@
-"""The stages that every model goes through: read the words, score the roles, decode."""
+"""A model as its users see it: strings in, and annotation or losses out.
+
+Our own families are `Staged`, and keep those strings out of their networks. Ensembles, pipelines
+and subclasses that implement `read` themselves need only this module.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,7 +17,9 @@ from lisa_tf.features.batch import Batch, make_batch
 from lisa_tf.features.labels import Labels
 from lisa_tf.layers.base import Layer
 from lisa_tf.layers.embedders.base import Embedder
+from lisa_tf.layers.vocabulary import Vocabulary
 from lisa_tf.models.decoder import RoleDecoder
+from lisa_tf.models.losses import role_loss
 
 
 @dataclass
@@ -74,6 +80,10 @@ class Model(Layer):
         """Encodes each sentence once."""
         raise NotImplementedError
 
+    def repair(self, words: tf.Tensor) -> tf.Tensor:
+        """Returns words as its inputs should see them."""
+        return words
+
     def embed(self, batch: Batch, training: bool) -> tf.Tensor:
         """Returns the input vectors, without a Keras mask: that takes "" for padding."""
         embedder: Any = self.embedder
@@ -86,8 +96,9 @@ class Model(Layer):
         # Frozen inputs are left unrun: a model that is being loaded has yet to get their files.
         cached = tuple(tf.zeros([1, 1, part.depth, part.width]) for part in self.frozen_parts())
         reading = self.read(batch._replace(cached=cached))
-        if reading.score_roles:
-            reading.score_roles(tf.constant([[0, 0]]))
+        for score in (reading.name_rolesets, reading.score_roles):
+            if score:
+                score(tf.constant([[0, 0]]))
         return self
 
     def encoder_layers(self) -> list[Layer]:
@@ -107,10 +118,18 @@ class Model(Layer):
         reading = self.read(batch, training)
         if not (reading.score_roles and self.decoder):
             return reading.losses
-        frames = tf.cast(tf.where(batch.predicates == 1), tf.int32)
+        frames, tags = predicates_of(batch), Vocabulary(self.decoder.labels.tags).to_ids(batch.tags)
         mask = tf.gather(token_mask(batch), frames[:, 0])
-        loss = self.decoder.loss(reading.score_roles(frames), batch.tags, mask, batch.totals)
+        loss = role_loss(self.decoder, reading.score_roles(frames), tags, mask, batch.totals)
         return {"roles": loss, **reading.losses}
+
+    def prepare(self, batch: Batch) -> Any:
+        """Does all of a training step that needs no weights, so that it can be done ahead."""
+        return batch
+
+    def step_losses(self, prepared: Any) -> dict[str, tf.Tensor]:
+        """Returns `compute_losses`, given what `prepare` returned."""
+        return self.compute_losses(prepared)
 
     def annotate(self, batch: Batch) -> dict[str, tf.Tensor]:
         """Returns all that the model predicts, padded with "" or -1; see docs/export.md."""
@@ -143,7 +162,7 @@ class Model(Layer):
 
         outputs["predicates"] = by_sentence(frames[:, 1], -1)
         outputs["predicate_scores"] = by_sentence(tf.gather_nd(chances, frames), 0.0)
-        outputs["tags"] = self.decoder.vocabulary.to_strings(by_sentence(tags, -1))
+        outputs["tags"] = Vocabulary(self.decoder.labels.tags).to_strings(by_sentence(tags, -1))
         outputs["confidences"] = by_sentence(confidences, 0.0)
         if reading.name_rolesets:
             outputs["rolesets"] = by_sentence(reading.name_rolesets(frames), "")
@@ -153,6 +172,11 @@ class Model(Layer):
 def token_mask(batch: Batch) -> tf.Tensor:
     """Returns bool `[batch, tokens]`, false at padding."""
     return tf.sequence_mask(batch.lengths, tf.shape(batch.words)[1])
+
+
+def predicates_of(batch: Batch) -> tf.Tensor:
+    """Returns int32 `[frames, 2]`: the sentence and the position of each given predicate."""
+    return tf.cast(tf.where(batch.predicates == 1), tf.int32)
 
 
 def choose_predicates(batch: Batch, odds: tf.Tensor | None) -> tf.Tensor:

@@ -5,21 +5,20 @@ from typing import Any
 import tensorflow as tf
 
 from lisa_tf.features.abilities import Abilities
-from lisa_tf.features.batch import Batch
 from lisa_tf.features.labels import Labels
 from lisa_tf.layers.base import Layer, register
 from lisa_tf.layers.basic import Embedding, Linear
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.lstm import HighwayLstms
-from lisa_tf.layers.ops import cross_entropy
 from lisa_tf.layers.syntax.base import SyntaxEncoder
-from lisa_tf.models.base import Model, Reading, token_mask
 from lisa_tf.models.decoder import Decoding, RoleDecoder
+from lisa_tf.models.network import Encoding, Inputs, Parse, Search
+from lisa_tf.models.staged import Staged
 
 
 @register
-class BiLstm(Model):
+class BiLstm(Staged):
     """Reads a sentence once for each predicate, from its words, an indicator and any syntax.
 
     Args:
@@ -36,7 +35,6 @@ class BiLstm(Model):
             trains alongside, and reads the input without changing it.
     """
 
-    embedder: Embedder
     encodes_each_frame = True
 
     def __init__(
@@ -88,26 +86,27 @@ class BiLstm(Model):
     def encoder_layers(self) -> list[Layer]:
         return [self.encoder]
 
-    def read(self, batch: Batch, training: bool = False) -> Reading:
-        mask = token_mask(batch)
-        vectors = self.drop(self.embed(batch, training), training=training)
-
-        def score_roles(frames: tf.Tensor) -> tf.Tensor:
-            is_predicate = tf.one_hot(frames[:, 1], tf.shape(mask)[1], dtype=tf.int32)
-            inputs = [tf.gather(vectors, frames[:, 0]), self.indicator_vectors(is_predicate)]
-            if self.syntax:
-                inputs.append(self.syntax(batch.heads, batch.relations, frames))
-            frame_mask = tf.gather(mask, frames[:, 0])
-            return self.classifier(
-                self.encoder(tf.concat(inputs, -1), frame_mask, training=training)
-            )
-
-        reading = Reading(score_roles=score_roles)
+    def encode(
+        self, vectors: tf.Tensor, inputs: Inputs, search: Search, training: bool
+    ) -> Encoding:
+        vectors, odds = self.drop(vectors, training=training), None
         if self.detector_units:
-            states = self.detector(tf.stop_gradient(vectors), mask, training=training)
-            logits = self.detector_classifier(states)
-            reading.predicate_odds = tf.cast(logits[..., 1] - logits[..., 0], tf.float32)
-            if training:
-                losses = cross_entropy(logits, batch.predicates)
-                reading.losses["predicates"] = tf.reduce_sum(losses) / batch.totals.words
-        return reading
+            states = self.detector(tf.stop_gradient(vectors), inputs.mask, training=training)
+            logits = tf.cast(self.detector_classifier(states), tf.float32)
+            odds = logits[..., 1] - logits[..., 0]
+        return Encoding(vectors, Parse(inputs.heads, inputs.relations), predicate_odds=odds)
+
+    def score_roles(
+        self,
+        inputs: Inputs,
+        encoding: Encoding,
+        frames: tf.Tensor,
+        rolesets: tf.Tensor | None,
+        training: bool,
+    ) -> tf.Tensor:
+        vectors, mask = (tf.gather(part, frames[:, 0]) for part in (encoding.states, inputs.mask))
+        is_predicate = tf.one_hot(frames[:, 1], tf.shape(mask)[1], dtype=tf.int32)
+        parts = [vectors, self.indicator_vectors(is_predicate)]
+        if self.syntax:
+            parts.append(self.encode_syntax(encoding.parse, frames))
+        return self.classifier(self.encoder(tf.concat(parts, -1), mask, training=training))

@@ -1,4 +1,4 @@
-"""From role scores to a loss, or to legal tags."""
+"""From role scores to legal tags."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,16 +7,13 @@ import numpy as np
 import tensorflow as tf
 
 from lisa_tf.errors import ConfigError
-from lisa_tf.features.batch import Totals
 from lisa_tf.features.labels import Labels
 from lisa_tf.features.role_rules import RoleRules
 from lisa_tf.features.transitions import bio_transitions, transition_log_probabilities
 from lisa_tf.layers.base import Layer, Settings, register
 from lisa_tf.layers.confidence import span_probabilities
-from lisa_tf.layers.crf import Crf, crf_loss
-from lisa_tf.layers.ops import cross_entropy
+from lisa_tf.layers.crf import Crf
 from lisa_tf.layers.viterbi import Viterbi, viterbi
-from lisa_tf.layers.vocabulary import Vocabulary
 
 
 @register
@@ -54,10 +51,10 @@ class Decoding(Settings):
 
 @register
 class RoleDecoder(Layer):
-    """Trains and decodes `[frames, tokens, tags]` logits.
+    """Decodes `[frames, tokens, tags]` logits.
 
     Args:
-        weight: Multiplies the loss.
+        weight: Multiplies the loss of the roles.
     """
 
     def __init__(
@@ -67,7 +64,6 @@ class RoleDecoder(Layer):
         self.labels = labels
         self.decoding = decoding
         self.weight = weight
-        self.vocabulary = Vocabulary(labels.tags)
         transitions = decoding.transition_weight * transition_log_probabilities(labels)
         chain = Crf if decoding.crf else Viterbi
         self.chain = chain(*bio_transitions(labels.tags), transitions=transitions)
@@ -77,19 +73,6 @@ class RoleDecoder(Layer):
     def potentials(self) -> tuple[tf.Tensor, ...]:
         """Returns the scores of transitions, first tags and last tags."""
         return self.chain.potentials()
-
-    def loss(
-        self, logits: tf.Tensor, tags: tf.Tensor, mask: tf.Tensor, totals: Totals
-    ) -> tf.Tensor:
-        """Returns these frames' share of the loss, given string `[frames, tokens]` tags."""
-        ids = self.vocabulary.to_ids(tags)
-        if self.decoding.crf:
-            is_known = tf.reduce_all((ids >= 0) | ~mask, 1, keepdims=True)
-            losses = crf_loss(logits, ids, mask & is_known, *self.potentials())
-        else:
-            losses = cross_entropy(logits, ids, self.decoding.label_smoothing)
-        count = totals.frames if self.decoding.per_frame else totals.pairs
-        return self.weight * tf.reduce_sum(losses) / count
 
     def decode(
         self, logits: tf.Tensor, predicates: tf.Tensor, mask: tf.Tensor

@@ -1,34 +1,30 @@
 """The two papers joined: LISA's one pass over a sentence, then Xia's syntax for each frame."""
 
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import tensorflow as tf
 
 from lisa_tf.features.abilities import Abilities
-from lisa_tf.features.batch import UNKNOWN, Batch
+from lisa_tf.features.batch import NOT_GIVEN, UNKNOWN
 from lisa_tf.features.labels import Labels
 from lisa_tf.features.lexicon import Lexicon
-from lisa_tf.features.spelling import STRAIGHT_QUOTES
 from lisa_tf.layers.base import Layer, register
 from lisa_tf.layers.biaffine import ArcScorer, RelationScorer
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.syntax.base import SyntaxEncoder
-from lisa_tf.layers.vocabulary import Vocabulary
-from lisa_tf.models.base import Model, Reading, token_mask, with_parse
 from lisa_tf.models.decoder import Decoding, RoleDecoder
 from lisa_tf.models.lisa_settings import LossWeights
-from lisa_tf.models.parsing import read_arcs, read_relations
+from lisa_tf.models.network import Encoding, Inputs, Search
 from lisa_tf.models.path_roles import PathRoles
 from lisa_tf.models.rolesets import RolesetTagger
 from lisa_tf.models.senses import FUNCTION_SCORES, SenseChooser
+from lisa_tf.models.staged import Staged
 from lisa_tf.models.tagger import WordTagger
 
 
 @register
-class Flagship(Model):
+class Flagship(Staged):
     """Reads tags, predicates, rolesets and a parse off its input, and roles along that parse.
 
     Args:
@@ -47,8 +43,6 @@ class Flagship(Model):
             them. Without it, rolesets are guessed from the training data, apart from the roles.
         straight_quotes: Read curly quotes as straight ones, as English treebanks have them.
     """
-
-    embedder: Embedder
 
     def __init__(
         self,
@@ -87,11 +81,12 @@ class Flagship(Model):
         self.straight_quotes = straight_quotes
         self.drop = Dropout(dropout)
         self.drop_trees = Dropout(own_trees, rescale=False)
-        self.tagger = WordTagger(labels, True, units, 0.0, 0.0)
+        self.tagger = WordTagger(labels, True, units, 0.0)
         self.arc_scorer = ArcScorer(units, 0.0, dropout)
-        self.relations = Vocabulary(labels.relations)
-        if self.relations:
-            self.relation_scorer = RelationScorer(len(self.relations), relation_size, 0.0, dropout)
+        if labels.relations:
+            self.relation_scorer = RelationScorer(
+                len(labels.relations), relation_size, 0.0, dropout
+            )
         guesses = labels.rolesets and not lexicon
         self.rolesets = RolesetTagger(labels, roleset_size, dropout) if guesses else None
         self.senses = SenseChooser(labels, lexicon, roleset_size, dropout) if lexicon else None
@@ -109,53 +104,46 @@ class Flagship(Model):
     def encoder_layers(self) -> list[Layer]:
         return self.embedder.encoder_layers()
 
-    def read(self, batch: Batch, training: bool = False) -> Reading:
-        if self.straight_quotes:
-            batch = batch._replace(words=_straighten_quotes(batch.words))
-        reading, mask, weights = Reading(), token_mask(batch), self.loss_weights
-        states = self.drop(self.embed(batch, training), training=training)
-        hinted = tf.concat([states, self.senses.hints(batch)], -1) if self.senses else states
-        self.tagger.tag(hinted, batch, reading, weights.words, training)
-        if self.rolesets:
-            self.rolesets.attach(states, batch, reading, weights.rolesets, training)
+    def encode(
+        self, vectors: tf.Tensor, inputs: Inputs, search: Search, training: bool
+    ) -> Encoding:
+        hinted = states = self.drop(vectors, training=training)
         if self.senses:
-            choose = self.senses.attach(states, batch, reading, weights.rolesets, training)
-        arcs = self.arc_scorer(states, mask, training=training)
-        parsed = self._parse(states, arcs, batch, reading, training)
+            # The parts of speech in which a word has a roleset help to find predicates.
+            hinted = tf.concat([states, self.senses.pos_hints(inputs.entries.pos)], -1)
+        tagging = self.tagger.tag(hinted, training)
+        arcs = self.arc_scorer(states, inputs.mask, training=training)
+        parse, logits = self.parse_from(states, arcs, inputs, search, training)
         if training and self.own_trees:
-            is_gold = self.drop_trees(tf.ones_like(mask[:, :1], tf.float32), training=True) > 0
-            concealed = batch._replace(
-                heads=tf.where(is_gold, batch.heads, UNKNOWN),
-                relations=tf.where(is_gold, batch.relations, ""),
-            )
-            parsed = self._parse(states, arcs, concealed, replace(reading), False)
+            parse, _ = self.parse_from(states, arcs, self._drop_trees(inputs), search, False)
+        return Encoding(
+            states,
+            parse,
+            arcs=arcs,
+            parse_states=states,
+            relation_logits=logits,
+            **tagging._asdict(),
+        )
 
-        def score_roles(frames: tf.Tensor) -> tf.Tensor:
-            features = self.syntax(parsed.heads, parsed.relations, frames) if self.syntax else None
-            inputs = states, frames, parsed.heads, mask, features
-            if not self.senses:
-                return self.roles(*inputs, training=training)
-            rolesets = choose(frames)
-            scores = self.roles(*inputs, training=training, senses=self.senses.describe(rolesets))
-            # Gold roles do sometimes break the rule, and would then have an endless loss.
-            only_own = self.decoding.own_roles and not training
-            return self.senses.number_roles(scores, rolesets, only_own)
+    def score_roles(
+        self,
+        inputs: Inputs,
+        encoding: Encoding,
+        frames: tf.Tensor,
+        rolesets: tf.Tensor | None,
+        training: bool,
+    ) -> tf.Tensor:
+        features = self.encode_syntax(encoding.parse, frames)
+        arguments = encoding.states, frames, encoding.parse.heads, inputs.mask, features
+        if not self.senses:
+            return self.roles(*arguments, training=training)
+        scores = self.roles(*arguments, training=training, senses=self.senses.describe(rolesets))
+        return self.senses.number_roles(scores, rolesets)
 
-        reading.score_roles = score_roles
-        return reading
-
-    def _parse(
-        self, states: tf.Tensor, arcs: tf.Tensor, batch: Batch, reading: Reading, training: bool
-    ) -> Batch:
-        read_arcs(arcs, batch, reading, self.loss_weights.arcs, training)
-        if self.relations:
-            scorer = partial(self.relation_scorer.__call__, states, training=training)
-            weight = self.loss_weights.relations
-            read_relations(scorer, self.relations, batch, reading, weight, training)
-        return with_parse(batch, reading)
-
-
-def _straighten_quotes(words: tf.Tensor) -> tf.Tensor:
-    for pattern, straight in STRAIGHT_QUOTES:
-        words = tf.strings.regex_replace(words, pattern, straight)
-    return words
+    def _drop_trees(self, inputs: Inputs) -> Inputs:
+        """Hides the gold parse of some sentences, so that roles learn how far to trust its own."""
+        is_kept = self.drop_trees(tf.ones_like(inputs.mask[:, :1], tf.float32), training=True) > 0
+        return inputs._replace(
+            heads=tf.where(is_kept, inputs.heads, UNKNOWN),
+            relations=tf.where(is_kept, inputs.relations, NOT_GIVEN),
+        )

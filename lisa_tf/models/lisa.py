@@ -1,13 +1,11 @@
 """Linguistically-informed self-attention (Strubell and McCallum 2018)."""
 
-from functools import partial
 from typing import Any
 
 import tensorflow as tf
 
 from lisa_tf.errors import ConfigError
 from lisa_tf.features.abilities import Abilities
-from lisa_tf.features.batch import Batch
 from lisa_tf.features.labels import Labels
 from lisa_tf.layers.attention import SelfAttention
 from lisa_tf.layers.base import Layer, register
@@ -19,18 +17,17 @@ from lisa_tf.layers.encoder import EncoderBlock, InputConvolutions
 from lisa_tf.layers.ops import position_signal
 from lisa_tf.layers.parse import to_attention
 from lisa_tf.layers.syntax.base import SyntaxEncoder
-from lisa_tf.layers.vocabulary import Vocabulary
-from lisa_tf.models.base import Model, Reading, token_mask, with_parse
 from lisa_tf.models.bilinear_roles import BilinearRoles
 from lisa_tf.models.decoder import Decoding, RoleDecoder
 from lisa_tf.models.lisa_settings import INPUT, Dropouts, LossWeights, Sizes, Wiring, in_layer
-from lisa_tf.models.parsing import read_arcs, read_relations
+from lisa_tf.models.network import Encoding, Inputs, Parse, Search
 from lisa_tf.models.rolesets import RolesetTagger
+from lisa_tf.models.staged import Staged
 from lisa_tf.models.tagger import WordTagger
 
 
 @register
-class Lisa(Model):
+class Lisa(Staged):
     """One encoder that tags, finds predicates, parses, attends along the parse and scores roles.
 
     Without `Wiring.parse_layer` it is the paper's syntax-agnostic baseline, SA.
@@ -40,8 +37,6 @@ class Lisa(Model):
         embedder: Its input.
         syntax: Also gives the role scorer each word's place in the tree; the paper has none.
     """
-
-    embedder: Embedder
 
     def __init__(
         self,
@@ -84,11 +79,13 @@ class Lisa(Model):
     def encoder_layers(self) -> list[Layer]:
         return [*self.blocks, *([self.convolutions] if self.convolutions else [])]
 
-    def read(self, batch: Batch, training: bool = False) -> Reading:
-        reading, mask = Reading(), token_mask(batch)
+    def encode(
+        self, vectors: tf.Tensor, inputs: Inputs, search: Search, training: bool
+    ) -> Encoding:
+        found: dict[str, Any] = {"parse": Parse(inputs.heads, inputs.relations)}
         # What the tasks have made so far for later heads: "parse", "pos" and "relations".
-        signals = {"parse": to_attention(batch.heads, self.compute_dtype)}
-        states = self._embed(batch, mask, training)
+        signals = {"parse": to_attention(inputs.heads, self.compute_dtype)}
+        states = self._embed(vectors, inputs, training)
         for layer in range(INPUT, self.sizes.layers):
             if layer == 0:
                 states = self.to_encoder(states, training=training)
@@ -96,38 +93,44 @@ class Lisa(Model):
                 states += tf.cast(positions, states.dtype)
             arcs = None
             if layer != INPUT:
-                states, arcs = self._encode(layer, states, signals, mask, training)
+                states, arcs = self._attend(layer, states, signals, inputs.mask, training)
             if str(layer) in self.norms:
                 states = self.norms[str(layer)](states)
             if layer == self.wiring.pos_layer and self.tagger:
-                weight = self.loss_weights.words
-                signals["pos"] = self.tagger.tag(states, batch, reading, weight, training)
+                found |= self.tagger.tag(states, training)._asdict()
+                signals["pos"] = _known_or(inputs.pos, self.tagger.shares(found["word_logits"]))
             if layer == self.wiring.parse_layer:
-                signals |= self._parse(states, arcs, batch, reading, training)
+                if arcs is None:
+                    arcs = self.arc_scorer(states, mask=inputs.mask, training=training)
+                parse, logits = self.parse_from(states, arcs, inputs, search, training)
+                found.update(parse=parse, arcs=arcs, parse_states=states, relation_logits=logits)
+                signals["parse"] = self._parse_to_inject(arcs, parse, inputs)
+                if logits is not None:
+                    signals["relations"] = _known_or(inputs.relations, tf.nn.softmax(logits))
             if layer == self.role_layer:
-                role_states = states
-        if self.rolesets:
-            self.rolesets.attach(role_states, batch, reading, self.loss_weights.rolesets, training)
+                found["states"] = states
+        return Encoding(**found)
 
-        def score_roles(frames: tf.Tensor) -> tf.Tensor:
-            features = None
-            if self.syntax:
-                parsed = with_parse(batch, reading)
-                features = self.syntax(parsed.heads, parsed.relations, frames)
-            return self.roles(role_states, frames, features, training=training)
+    def score_roles(
+        self,
+        inputs: Inputs,
+        encoding: Encoding,
+        frames: tf.Tensor,
+        rolesets: tf.Tensor | None,
+        training: bool,
+    ) -> tf.Tensor:
+        features = self.encode_syntax(encoding.parse, frames)
+        return self.roles(encoding.states, frames, features, training=training)
 
-        reading.score_roles = score_roles
-        return reading
-
-    def _embed(self, batch: Batch, mask: tf.Tensor, training: bool) -> tf.Tensor:
-        vectors = self.drop_input(self.embed(batch, training), training=training)
+    def _embed(self, vectors: tf.Tensor, inputs: Inputs, training: bool) -> tf.Tensor:
+        vectors = self.drop_input(vectors, training=training)
         if self.indicator:
-            vectors = tf.concat([vectors, self.indicator(tf.maximum(batch.predicates, 0))], -1)
+            vectors = tf.concat([vectors, self.indicator(tf.maximum(inputs.predicates, 0))], -1)
         if self.convolutions:
-            vectors = self.convolutions(vectors, mask=mask, training=training)
+            vectors = self.convolutions(vectors, mask=inputs.mask, training=training)
         return vectors
 
-    def _encode(
+    def _attend(
         self,
         layer: int,
         states: tf.Tensor,
@@ -150,27 +153,11 @@ class Lisa(Model):
         )
         return outputs if block.attention.return_parse else (outputs, None)
 
-    def _parse(
-        self,
-        states: tf.Tensor,
-        arcs: tf.Tensor | None,
-        batch: Batch,
-        reading: Reading,
-        training: bool,
-    ) -> dict[str, tf.Tensor]:
-        if arcs is None:
-            arcs = self.arc_scorer(states, mask=token_mask(batch), training=training)
-        read_arcs(arcs, batch, reading, self.loss_weights.arcs, training)
-        parse = to_attention(reading.heads, arcs.dtype)
+    def _parse_to_inject(self, arcs: tf.Tensor, parse: Parse, inputs: Inputs) -> tf.Tensor:
+        weights = to_attention(parse.heads, arcs.dtype)
         if not self.wiring.harden_parse:
-            parse = tf.where(batch.heads[..., None] >= 0, parse, tf.nn.softmax(arcs))
-        signals = {"parse": tf.stop_gradient(parse)}
-        if self.relation_scorer:
-            scorer = partial(self.relation_scorer.__call__, states, training=training)
-            signals["relations"] = read_relations(
-                scorer, self.relations, batch, reading, self.loss_weights.relations, training
-            )
-        return signals
+            weights = tf.where(inputs.heads[..., None] >= 0, weights, tf.nn.softmax(arcs))
+        return tf.stop_gradient(weights)
 
     @property
     def role_layer(self) -> int:
@@ -214,15 +201,11 @@ class Lisa(Model):
         labels, sizes, wiring, dropouts = self.labels, self.sizes, self.wiring, self.dropouts
         self.tagger = self.relation_scorer = None
         if wiring.pos_layer is not None and (labels.pos or wiring.find_predicates):
-            smoothing = self.decoding.label_smoothing
-            self.tagger = WordTagger(
-                labels, wiring.find_predicates, sizes.mlp, dropouts.mlp, smoothing
-            )
+            self.tagger = WordTagger(labels, wiring.find_predicates, sizes.mlp, dropouts.mlp)
         rates = dropouts.mlp, dropouts.bilinear
         if wiring.parse_layer is not None and wiring.parser == "biaffine":
             self.arc_scorer = ArcScorer(sizes.arc, *rates)
             if labels.relations:
-                self.relations = Vocabulary(labels.relations)
                 self.relation_scorer = RelationScorer(len(labels.relations), sizes.relation, *rates)
         self.label_values = {}
         for name in (name for name, heads in self.value_heads.items() if heads):
@@ -236,3 +219,9 @@ class Lisa(Model):
             self.rolesets = RolesetTagger(labels, sizes.roleset, dropouts.mlp)
         self.roles = BilinearRoles(len(labels.tags), sizes.mlp, sizes.max_distance, *rates)
         self.decoder = RoleDecoder(labels, self.decoding, self.loss_weights.roles)
+
+
+def _known_or(ids: tf.Tensor, shares: tf.Tensor) -> tf.Tensor:
+    """Returns `[batch, tokens, labels]`: one-hot where `ids` are known, and otherwise `shares`."""
+    one_hot = tf.one_hot(ids, shares.shape[-1], dtype=shares.dtype)
+    return tf.where(ids[..., None] >= 0, one_hot, shares)

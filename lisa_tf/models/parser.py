@@ -1,29 +1,26 @@
 """The biaffine dependency parser of Dozat and Manning 2017, behind a CRF tagger."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
 from lisa_tf.features.abilities import Abilities
-from lisa_tf.features.batch import Batch
 from lisa_tf.features.labels import Labels
 from lisa_tf.layers.base import Layer, register
 from lisa_tf.layers.basic import Embedding, Linear
 from lisa_tf.layers.biaffine import ArcScorer, RelationScorer
-from lisa_tf.layers.crf import Crf, crf_loss
+from lisa_tf.layers.crf import Crf
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.lstm import BidirectionalLstms
 from lisa_tf.layers.viterbi import viterbi
-from lisa_tf.layers.vocabulary import Vocabulary
-from lisa_tf.models.base import Model, Reading, token_mask
-from lisa_tf.models.parsing import read_arcs, read_relations
+from lisa_tf.models.network import Encoding, Inputs, Search
+from lisa_tf.models.staged import Staged
 
 
 @register
-class Parser(Model):
+class Parser(Staged):
     """Tags words, and parses them from their vectors and those tags, in training too.
 
     Args:
@@ -36,8 +33,6 @@ class Parser(Model):
         arc_size: The width of the projections for heads.
         relation_size: Their width for relations.
     """
-
-    embedder: Embedder
 
     def __init__(
         self,
@@ -69,19 +64,17 @@ class Parser(Model):
         self.mlp_dropout = mlp_dropout
         self.bilinear_dropout = bilinear_dropout
         self.drop = Dropout(input_dropout)
-        self.tags = Vocabulary(labels.pos)
-        self.relations = Vocabulary(labels.relations)
-        if self.tags:
+        if tags := len(labels.pos):
             self.tagger = BidirectionalLstms(tagger_units, 1, recurrent_dropout)
-            self.tag_scorer = Linear(len(self.tags))
-            self.chain = Crf(np.ones((len(self.tags),) * 2, bool))
-            self.chain.build((len(self.tags),))
-            self.tag_vectors = Embedding(len(self.tags), tag_size)
+            self.tag_scorer = Linear(tags)
+            self.chain = Crf(np.ones((tags,) * 2, bool))
+            self.chain.build((tags,))
+            self.tag_vectors = Embedding(tags, tag_size)
         self.encoder = BidirectionalLstms(units, depth, recurrent_dropout)
         rates = mlp_dropout, bilinear_dropout
         self.arc_scorer = ArcScorer(arc_size, *rates)
-        if self.relations:
-            self.relation_scorer = RelationScorer(len(self.relations), relation_size, *rates)
+        if labels.relations:
+            self.relation_scorer = RelationScorer(len(labels.relations), relation_size, *rates)
         self.create_weights()
 
     @property
@@ -89,29 +82,26 @@ class Parser(Model):
         return Abilities(labels_roles=False, finds_predicates=False, parses=True)
 
     def encoder_layers(self) -> list[Layer]:
-        return [self.encoder, *([self.tagger] if self.tags else [])]
+        return [self.encoder, *([self.tagger] if self.labels.pos else [])]
 
-    def read(self, batch: Batch, training: bool = False) -> Reading:
-        reading, mask = Reading(), token_mask(batch)
-        vectors = self.embed(batch, training)
-        if self.tags:
-            tags = self._tag(self.drop(vectors, training=training), batch, reading, training)
+    def encode(
+        self, vectors: tf.Tensor, inputs: Inputs, search: Search, training: bool
+    ) -> Encoding:
+        mask, tags, lattice = inputs.mask, None, None
+        if self.labels.pos:
+            states = self.tagger(self.drop(vectors, training=training), mask, training=training)
+            lattice = scores, potentials = self.tag_scorer(states), self.chain.potentials()
+            tags = viterbi(scores, mask, *potentials)
             vectors = tf.concat([vectors, self.tag_vectors(tags)], -1)
         states = self.encoder(self.drop(vectors, training=training), mask, training=training)
-        read_arcs(self.arc_scorer(states, mask, training=training), batch, reading, 1.0, training)
-        if self.relations:
-            scorer = partial(self.relation_scorer.__call__, states, training=training)
-            read_relations(scorer, self.relations, batch, reading, 1.0, training)
-        return reading
-
-    def _tag(self, vectors: tf.Tensor, batch: Batch, reading: Reading, training: bool) -> tf.Tensor:
-        mask, potentials = token_mask(batch), self.chain.potentials()
-        scores = self.tag_scorer(self.tagger(vectors, mask, training=training))
-        if training:
-            gold = self.tags.to_ids(batch.pos)
-            is_tagged = tf.reduce_all((gold >= 0) | ~mask, 1, keepdims=True)
-            losses = crf_loss(scores, gold, mask & is_tagged, *potentials)
-            reading.losses["words"] = tf.reduce_sum(losses) / batch.totals.words
-        tags = viterbi(scores, mask, *potentials)
-        reading.pos = self.tags.to_strings(tags)
-        return tags
+        arcs = self.arc_scorer(states, mask, training=training)
+        parse, logits = self.parse_from(states, arcs, inputs, search, training)
+        return Encoding(
+            states,
+            parse,
+            tags,
+            pos_lattice=lattice,
+            arcs=arcs,
+            parse_states=states,
+            relation_logits=logits,
+        )

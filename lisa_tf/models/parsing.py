@@ -1,4 +1,4 @@
-"""The parsing task, as LISA and the biaffine parser share it."""
+"""The parsing task on a `Reading`, for ensembles and for models that implement `read`."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,8 @@ from lisa_tf.features.batch import Batch
 from lisa_tf.layers.ops import cross_entropy
 from lisa_tf.layers.parse import best_trees, to_positions
 from lisa_tf.layers.vocabulary import Vocabulary
-from lisa_tf.models.base import Reading, token_mask
+from lisa_tf.models.base import Reading
+from lisa_tf.models.network import choose_heads
 
 
 def read_arcs(
@@ -19,10 +20,7 @@ def read_arcs(
         losses = cross_entropy(logits, to_positions(batch.heads))
         reading.losses["arcs"] = weight * tf.reduce_sum(losses) / batch.totals.parsed
     reading.arcs = logits
-    # A sentence with a parse of its own counts as empty, so that no tree is searched for it.
-    is_given = tf.reduce_all((batch.heads >= 0) | ~token_mask(batch), 1) & (batch.lengths > 0)
-    own = best_trees(logits, tf.where(is_given, 0, batch.lengths))
-    reading.heads = tf.where(is_given[:, None], batch.heads, own)
+    reading.heads = choose_heads(logits, batch.heads, batch.lengths, best_trees)
 
 
 def read_relations(

@@ -10,6 +10,8 @@ from lisa_tf.features.batch import Batch, Totals, make_training_batch
 from lisa_tf.features.batching import Batching, Update
 from lisa_tf.inference.cache import FrozenCache
 from lisa_tf.inference.live import batch_spec
+from lisa_tf.layers import HubElmo
+from lisa_tf.models import Model
 
 
 def distribute(
@@ -17,8 +19,16 @@ def distribute(
     strategy: tf.distribute.Strategy,
     cache: FrozenCache | None = None,
     batching: Batching | None = None,
+    model: Model | None = None,
 ) -> Any:
-    """Returns an iterator over the rounds into which `batching` deals each of `updates`."""
+    """Returns an iterator over the rounds into which `batching` deals each of `updates`.
+
+    Args:
+        model: Has its features made here, while the step before is running.
+    """
+    # A hub module is most of the work, which would here be kept from a GPU.
+    if model and not cache and any(isinstance(part, HubElmo) for part in model.frozen_parts()):
+        model = None
     batching = batching or Batching()
     spec = batch_spec(cache)
     totals = Totals(*[tf.TensorSpec([])] * len(Totals._fields))
@@ -40,6 +50,8 @@ def distribute(
 
         # Of a dataset that may end, the replicas would ask each other at every batch.
         dataset = tf.data.Dataset.from_generator(generate, output_signature=spec).repeat()
+        if model:
+            dataset = dataset.map(tf.autograph.experimental.do_not_convert(model.prepare))
         return dataset.prefetch(2 * local)
 
     return iter(strategy.distribute_datasets_from_function(make_dataset))

@@ -135,7 +135,9 @@ class _Run:
             logger.info("Resuming from step %d.", progress.step)
         self.cache = None
         if cache_dir and model.frozen_parts():
-            self.cache = FrozenCache(model.frozen_parts(), [*sentences, *dev], cache_dir)
+            self.cache = FrozenCache(
+                model.frozen_parts(), [*sentences, *dev], cache_dir, model.repair
+            )
         elif cache_dir:
             logger.warning("--cache_dir has no effect: the model has no frozen contextual input.")
         dev = dev if cluster.is_chief else []
@@ -182,7 +184,7 @@ class _Run:
         first, schedule = self.progress.step, self.experiment.optimization.schedule
         updates, fed = (islice(self.plan.updates(first), self.total - first) for _ in range(2))
         strategy, batching = self.cluster.strategy, self.experiment.batching
-        batches = distribute(fed, strategy, self.cache, batching)
+        batches = distribute(fed, strategy, self.cache, batching, self.model)
         loss = words = seconds = 0.0
         with progress_bar("train", self.total, "step", first, self.cluster.is_chief) as bar:
             for step, update in enumerate(updates, first + 1):

@@ -49,7 +49,7 @@ class Trainer:
                     self.state[f"{name}/average"] = tf.Variable(tf.identity(weight), False)
         self._differentiate: Any = None
         self._add = self._compile(_add)
-        self._apply = self._compile(self._update)
+        self._apply = self._compile(self.update)
 
     def step(self, batches: Any, count: int, step: int, factor: float) -> dict[str, float]:
         """Makes update `step` from each replica's next `count` batches, and returns its losses.
@@ -58,7 +58,7 @@ class Trainer:
             factor: Multiplies the learning rates.
         """
         if self._differentiate is None:
-            self._differentiate = self._compile(self._gradients)
+            self._differentiate = self._compile(self.gradients)
             if not tf.config.functions_run_eagerly():
                 specs = batches.element_spec, tf.TensorSpec([2], tf.int64)
                 self._differentiate = self._differentiate.get_concrete_function(*specs)
@@ -90,18 +90,21 @@ class Trainer:
         function = tf.autograph.experimental.do_not_convert(function)
         return tf.function(lambda *args: self._strategy.run(function, args), autograph=False)
 
-    def _gradients(
-        self, batch: Batch, seed: tf.Tensor
+    def gradients(
+        self, batch: Any, seed: tf.Tensor
     ) -> tuple[dict[str, tf.Tensor], dict[str, tf.Tensor]]:
+        """Returns one replica's gradients and losses for a batch, which may be prepared already."""
+        prepared = self._model.prepare(batch) if isinstance(batch, Batch) else batch
         with tf.GradientTape() as tape, dropout_seed(seed):
-            losses = self._model.compute_losses(batch)
+            losses = self._model.step_losses(prepared)
             loss = tf.add_n(list(losses.values()))
         gradients = tape.gradient(loss, self._weights)
         # Adam moves every row of a table at every step, so sparse gradients would save little.
         dense = {name: tf.convert_to_tensor(g) for name, g in gradients.items() if g is not None}
         return dense, {"loss": loss, **losses}
 
-    def _update(self, total: Any, step: tf.Tensor, factor: tf.Tensor) -> dict[str, tf.Tensor]:
+    def update(self, total: Any, step: tf.Tensor, factor: tf.Tensor) -> dict[str, tf.Tensor]:
+        """Applies a replica's sum of `gradients`, and returns the losses of all replicas."""
         settings = self._optimization
         total = tf.nest.map_structure(tf.identity, total)  # Workers can sum only what has a device.
         # Summing comes before clipping, and then every replica makes the same update to its copy.

@@ -3,6 +3,8 @@ import pytest
 import support
 import tensorflow as tf
 
+from lisa_tf import models
+from lisa_tf.corpus import Sentence
 from lisa_tf.features.batch import make_batch
 from lisa_tf.inference.cache import FrozenCache
 from lisa_tf.pretrained import load_elmo
@@ -43,3 +45,10 @@ def test_a_damaged_cache_is_rebuilt(elmo, tmp_path, damage):
     [path] = tmp_path.rglob("*.float32")
     path.write_bytes(damage(path.read_bytes()))
     check(elmo, FrozenCache([elmo], SENTENCES, tmp_path))
+
+
+def test_a_cache_holds_the_words_as_the_model_repairs_them(elmo, tmp_path):
+    model, sentence = models.Flagship(support.LABELS, elmo, units=4), Sentence(("“", "a", "”"))
+    cache = FrozenCache([elmo], [sentence], tmp_path, model.repair)
+    expected = elmo.layers_of(tf.constant([['"', "a", '"']]), tf.constant([3]))
+    np.testing.assert_allclose(cache.fill(make_batch([sentence])).cached[0], expected, atol=1e-6)

@@ -37,7 +37,9 @@ def test_the_token_encoder_matches_the_reference(shared):
     words = (shared / "elmo/vocab_test.txt").read_text().split()
     with h5py.File(shared / "elmo/elmo_token_embeddings.hdf5") as file:
         expected = file["embedding"][:]
-    vectors = load_elmo(shared / "elmo").characters.encode(tf.constant(words)).numpy()
+    elmo = load_elmo(shared / "elmo")
+    codes = elmo.featurize(tf.constant([words]), tf.constant([len(words)])).codes
+    vectors = elmo.characters.encode(codes).numpy()
     rows = [{"<S>": 0, "</S>": 1}.get(word, index + 2) for index, word in enumerate(words)]
     np.testing.assert_allclose(vectors[rows], expected, atol=1e-5, rtol=0)
 

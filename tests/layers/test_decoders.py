@@ -8,6 +8,7 @@ import tensorflow as tf
 from lisa_tf.corpus.tags import legalize
 from lisa_tf.corpus.trees import find_fault
 from lisa_tf.layers import Crf, CrfLoss, Viterbi, best_trees, bio_transitions
+from lisa_tf.layers.parse import likeliest_heads
 
 TAGS = ["O", "B-A0", "I-A0", "B-A1", "I-A1"]
 MASK = np.array([[1, 1, 1, 1], [1, 0, 0, 0], [0, 1, 0, 1], [1, 1, 1, 0]], bool)
@@ -90,3 +91,16 @@ def test_the_best_tree_has_one_root_and_the_best_score(seed):
         trees = [tree for tree in candidates if tree.count(0) == 1 and not find_fault(tree)]
         scores = [sum(own[i, h - 1 if h else i] for i, h in enumerate(tree)) for tree in trees]
         assert heads.tolist() == [*trees[np.argmax(scores)], *[-1] * (4 - size)]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_likeliest_heads_are_cut_only_where_they_form_a_cycle(seed):
+    logits, size = np.random.default_rng(seed).normal(size=(20, 10, 10)), 9
+    logits[..., size:] = -1e9
+    found = likeliest_heads(tf.constant(logits), tf.fill([20], size)).numpy()
+    for heads, best in zip(found, logits.argmax(-1), strict=True):
+        for word in range(size):
+            way_up = list(itertools.accumulate(range(size), lambda at, _: best[at], initial=word))  # noqa: B023
+            is_first_of_cycle = word in way_up[1:] and word == min(way_up)
+            assert heads[word] == (0 if is_first_of_cycle else best[word] + 1)
+        assert heads[size] == -1

@@ -144,8 +144,9 @@ def test_it_learns_alone_as_in_a_batch_and_survives_saving_and_export(lexicon, t
     decoding = models.Decoding(crf=True, own_roles=True, unique_roles=True)
     sentences = [*support.DEV[:3], *frame_examples(support.FRAMES)]
     labels = layers.Labels.count([*support.TRAIN, *sentences])
+    inputs = layers.Spelling(8, 512)  # With one vector for all unknown words, heads would tie.
     model = support.tiny_flagship(
-        labels, lexicon=lexicon, decoding=decoding, dropout=0, own_trees=0
+        labels, inputs, lexicon=lexicon, decoding=decoding, dropout=0, own_trees=0
     )
     batch = support.training_batch(sentences)
     with tf.GradientTape() as tape:

@@ -6,8 +6,10 @@ import tensorflow as tf
 
 from lisa_tf import layers, models
 from lisa_tf.corpus import Frame, Sentence
-from lisa_tf.models.base import Reading
+from lisa_tf.features.batch import Totals
 from lisa_tf.models.extension import load_extended
+from lisa_tf.models.losses import roleset_loss
+from lisa_tf.models.roleset_names import FromRules
 from lisa_tf.models.rolesets import RolesetTagger
 
 # A word, which of three contexts it is in, and its roleset.
@@ -20,22 +22,22 @@ UNSEEN = [("Zoëfied", 0, "zoëfi.01"), ("hoped", 0, "hope.01"), ("was", 1, "be.
 
 
 def test_rolesets_are_learned_and_carry_over_to_unseen_words():
-    def read(cases, training):
-        sentences = [Sentence((w,), frames=(Frame(0).with_roleset(r),)) for w, _, r in cases]
-        states, reading = tf.one_hot([[context] for _, context, _ in cases], 3), Reading()
-        tagger.attach(states, support.training_batch(sentences), reading, 1.0, training)
-        return reading
+    def read(cases):
+        states = tf.one_hot([[context] for _, context, _ in cases], 3)
+        scores = tagger(states, tf.constant([[n, 0] for n in range(len(cases))]))
+        return tf.constant([word for word, _, _ in cases]), scores
 
     corpus = [Sentence((word,), frames=(Frame(0).with_roleset(r),)) for word, _, r in SEEN]
     tagger = RolesetTagger(layers.Labels.count(corpus), 8, 0.0)
-    optimizer = keras.optimizers.Adam(0.1)
+    rules, optimizer = FromRules(tagger.known), keras.optimizers.Adam(0.1)
+    gold = rules.targets(read(SEEN)[0], tf.constant([roleset for _, _, roleset in SEEN]))
     for _ in range(20):
         with tf.GradientTape() as tape:
-            loss = read(SEEN, True).losses["rolesets"]
+            loss = roleset_loss(read(SEEN)[1], gold, 1.0, Totals.of(corpus))
         gradients = map(tf.convert_to_tensor, tape.gradient(loss, tagger.trainable_weights))
         optimizer.apply(list(gradients), tagger.trainable_weights)
     cases = SEEN + UNSEEN
-    names = read(cases, False).name_rolesets(tf.constant([[n, 0] for n in range(len(cases))]))
+    names = rules.name(*read(cases))
     assert [name.decode() for name in names.numpy()] == [roleset for _, _, roleset in cases]
 
 

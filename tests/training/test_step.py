@@ -66,7 +66,7 @@ def test_an_update_is_the_clipped_gradient_of_all_its_batches_on_all_replicas(mi
     before = {name: weight.numpy() for name, weight in named_variables(model).items()}
     settings = Optimization(PlainDescent(), learning_rate=2.0, clip_norm=0.5, average_decay=0.9)
     trainer = Trainer(model, settings, strategy)
-    measures = trainer.step(distribute([update], strategy), len(update), 1, 0.5)
+    measures = trainer.step(distribute([update], strategy, model=model), len(update), 1, 0.5)
 
     weights = {name: w for name, w in named_variables(twin).items() if w.trainable}
     with tf.GradientTape() as tape:

@@ -1,26 +1,28 @@
 """The interface of every input, and the concatenation of several."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import keras
 import tensorflow as tf
 
 from lisa_tf.layers.base import Layer, register
-from lisa_tf.layers.ops import zero_padding
+from lisa_tf.layers.embedders.on_strings import OnStrings, vectors_of
 
 
-class Embedder(Layer):
-    """Turns words into vectors. A subclass implements `width` and `embed`.
+class Embedder(OnStrings):
+    """Turns words into vectors. A subclass sets `featurize`, and implements `width` and `encode`.
 
-    Call arguments:
-        words: string `[batch, tokens]`.
-        lengths: int32 `[batch]`; by default each sentence ends at its last word that is not "".
-        cached: The output of each of `frozen_parts()`, if it is already computed.
+    One that implements `embed` instead works too, but brings its strings into the training step.
 
-    Returns:
-        float `[batch, tokens, width]`, zero at padding, with a Keras mask that is false at "".
+    Attributes:
+        featurize: A function without weights, from string `[batch, tokens]` words and `[batch]`
+            lengths to any tuple of tensors. `features.py` has those of our own embedders.
+        parts: The embedders that it is made of. Its features are then a tuple of theirs.
     """
+
+    featurize: Callable[..., Any]
+    parts: Sequence["Embedder"] = ()
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -32,10 +34,8 @@ class Embedder(Layer):
         """The width of the output."""
         raise NotImplementedError
 
-    def embed(
-        self, words: tf.Tensor, lengths: tf.Tensor, cached: Sequence[tf.Tensor], training: bool
-    ) -> tf.Tensor:
-        """Returns the vectors; what it returns for padding is ignored."""
+    def encode(self, features: Any, training: bool) -> tf.Tensor:
+        """Returns `[batch, tokens, width]`; what it returns for padding is ignored."""
         raise NotImplementedError
 
     def frozen_parts(self) -> list[Any]:
@@ -50,29 +50,6 @@ class Embedder(Layer):
         """Returns the layers that the benchmark counts as an encoder."""
         return []
 
-    def call(
-        self,
-        words: tf.Tensor,
-        lengths: tf.Tensor | None = None,
-        cached: Sequence[tf.Tensor] | None = None,
-        training: bool = False,
-    ) -> tf.Tensor:
-        if lengths is None:
-            ends = tf.where(words != "", tf.range(1, tf.shape(words)[1] + 1), 0)
-            lengths = tf.reduce_max(ends, 1)
-        lengths = tf.cast(lengths, tf.int32)
-        vectors = tf.cast(self.embed(words, lengths, cached or (), training), self.compute_dtype)
-        vectors = zero_padding(vectors, tf.sequence_mask(lengths, tf.shape(words)[1]))
-        return tf.ensure_shape(vectors, [*words.shape, self.width])
-
-    def compute_output_spec(self, words: Any, *args: Any, **kwargs: Any) -> Any:
-        return keras.KerasTensor((*words.shape, self.width), self.compute_dtype)
-
-    def compute_mask(self, inputs: Any, previous_mask: Any) -> Any:
-        if keras.backend.is_keras_tensor(inputs):
-            return keras.KerasTensor(inputs.shape, "bool")
-        return tf.not_equal(inputs, "")
-
 
 @register
 class Concatenation(Embedder):
@@ -86,14 +63,8 @@ class Concatenation(Embedder):
     def width(self) -> int:
         return sum(part.width for part in self.parts)
 
-    def embed(
-        self, words: tf.Tensor, lengths: tf.Tensor, cached: Sequence[tf.Tensor], training: bool
-    ) -> tf.Tensor:
-        vectors = []
-        for part in self.parts:
-            count = len(part.frozen_parts())
-            vectors.append(part.embed(words, lengths, cached[:count], training))
-            cached = cached[count:]
+    def encode(self, features: Any, training: bool) -> tf.Tensor:
+        vectors = [vectors_of(*pair, training) for pair in zip(self.parts, features, strict=True)]
         return tf.concat([tf.cast(part, self.compute_dtype) for part in vectors], -1)
 
     def frozen_parts(self) -> list[Any]:

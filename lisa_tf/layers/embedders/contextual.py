@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
 from typing import Any
 
 import tensorflow as tf
 
 from lisa_tf.layers.base import Layer, Shape, register
 from lisa_tf.layers.embedders.base import Embedder
+from lisa_tf.layers.embedders.features import Frozen
+from lisa_tf.layers.embedders.on_strings import LayersOnStrings
 
 
 @register
@@ -31,8 +32,8 @@ class ScalarMix(Layer):
         return (*input_shape[:2], input_shape[3])
 
 
-class Contextual(Embedder):
-    """A frozen network and a learned `mix`. A subclass implements `layers_of`."""
+class Contextual(LayersOnStrings, Embedder):
+    """A frozen network and a learned `mix`. A subclass implements `all_layers`."""
 
     mix: ScalarMix
 
@@ -41,7 +42,7 @@ class Contextual(Embedder):
         """How many layers are mixed."""
         return self.mix.depth
 
-    def layers_of(self, words: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
+    def all_layers(self, features: Any) -> tf.Tensor:
         """Returns float `[batch, tokens, depth, width]`."""
         raise NotImplementedError
 
@@ -58,7 +59,6 @@ class Contextual(Embedder):
     def frozen_parts(self) -> list[Any]:
         return [self]
 
-    def embed(
-        self, words: tf.Tensor, lengths: tf.Tensor, cached: Sequence[tf.Tensor], training: bool
-    ) -> tf.Tensor:
-        return self.mix(cached[0] if cached else tf.stop_gradient(self.layers_of(words, lengths)))
+    def encode(self, features: Any, training: bool) -> tf.Tensor:
+        layers = features.layers if isinstance(features, Frozen) else self.all_layers(features)
+        return self.mix(tf.stop_gradient(layers))

@@ -1,6 +1,7 @@
 """ELMo (Peters et al. 2018) as Keras layers."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import tensorflow as tf
@@ -9,12 +10,14 @@ from lisa_tf.layers.base import Layer, register
 from lisa_tf.layers.basic import Linear
 from lisa_tf.layers.embedders.contextual import Contextual, ScalarMix
 from lisa_tf.layers.embedders.elmo_characters import CharacterEncoder, ElmoOptions
+from lisa_tf.layers.embedders.features import Characters, characters
+from lisa_tf.layers.embedders.on_strings import StatesOnStrings
 
 State = tuple[tf.Tensor, tf.Tensor]
 
 
 @register
-class Elmo(Contextual):
+class Elmo(StatesOnStrings, Contextual):
     """The frozen language model and a learned mix of its layers. `lisa_tf.pretrained` loads one.
 
     Every sentence starts from a zero state, so its vectors do not depend on what came before.
@@ -23,6 +26,7 @@ class Elmo(Contextual):
     def __init__(self, options: ElmoOptions, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.options = options
+        self.featurize = partial(characters, options.characters)
         self.characters = CharacterEncoder(options)
         self.forward = [_ProjectedLstm(options) for _ in range(options.layers)]
         self.backward = [_ProjectedLstm(options) for _ in range(options.layers)]
@@ -34,22 +38,15 @@ class Elmo(Contextual):
     def width(self) -> int:
         return 2 * self.options.projection
 
-    def layers_of(self, words: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
-        return self.continue_from(words, lengths)[0]
+    def all_layers(self, features: Characters) -> tf.Tensor:
+        return self.run_from(features, None)[0]
 
-    def continue_from(
-        self, words: tf.Tensor, lengths: tf.Tensor, states: Sequence[State] | None = None
+    def run_from(
+        self, features: Characters, states: Sequence[State] | None
     ) -> tuple[tf.Tensor, list[State]]:
-        """Returns `layers_of` and the LSTMs' last states.
-
-        The reference implementation starts each row of a batch from the row's last states in the
-        batch before. Pass them as `states` to do the same.
-        """
-        distinct, ids = tf.unique(tf.reshape(words, [-1]))
-        ids = tf.pad(tf.reshape(ids + 2, tf.shape(words)), [[0, 0], [1, 1]])
-        ids = tf.where(tf.range(tf.shape(ids)[1]) == lengths[:, None] + 1, 1, ids)
-        tokens = tf.gather(self.characters.encode(distinct), ids)
-        lengths += 2
+        """Returns `all_layers` and the LSTMs' last states, given their first or else zeros."""
+        codes, rows, lengths = features
+        tokens = tf.gather(self.characters.encode(codes), rows)
         directions = []
         last_states: list[State] = []
         for lstms in (self.forward, self.backward):

@@ -9,8 +9,7 @@ import tensorflow as tf
 
 from lisa_tf.layers.base import Layer, Settings, register
 from lisa_tf.layers.basic import Embedding, Linear
-
-SENTENCE_START, SENTENCE_END, _WORD_START, _WORD_END, _FILLER = range(256, 261)
+from lisa_tf.layers.embedders.features import CHARACTER_CODES
 
 
 @register
@@ -48,7 +47,7 @@ class CharacterEncoder(Layer):
         super().__init__(**kwargs)
         self.options = options
         width = sum(count for _, count in options.filters)
-        self.embedding = Embedding(_FILLER + 1, options.character_width)
+        self.embedding = Embedding(CHARACTER_CODES, options.character_width)
         self.convolutions = [Linear(count, window) for window, count in options.filters]
         self.gates = [Linear(width) for _ in range(options.highways)]
         self.transforms = [Linear(width) for _ in range(options.highways)]
@@ -59,18 +58,10 @@ class CharacterEncoder(Layer):
             layer.build((width,))
         self.built = True
 
-    def encode(self, words: tf.Tensor) -> tf.Tensor:
-        """Returns `[words + 2, projection]`: a sentence's start, its end, and string `[words]`."""
-        room = self.options.characters - 2
-        codes = tf.io.decode_raw(words, tf.uint8, fixed_length=room)
-        markers = tf.pad([[SENTENCE_START], [SENTENCE_END]], [[0, 0], [0, room - 1]])
-        codes = tf.pad(tf.concat([markers, tf.cast(codes, tf.int32)], 0), [[0, 0], [1, 1]])
-        ends = tf.concat([[1, 1], tf.minimum(tf.strings.length(words), room)], 0)[:, None] + 1
-        places = tf.range(room + 2)
-        codes = tf.where(places < ends, codes, tf.where(places == ends, _WORD_END, _FILLER))
+    def encode(self, codes: tf.Tensor) -> tf.Tensor:
+        """Returns `[words, projection]` for int32 `[words, characters]`."""
         cast = partial(tf.cast, dtype=self.compute_dtype)
-        characters = self.embedding(tf.where(places == 0, _WORD_START, codes))
-
+        characters = self.embedding(codes)
         features = []
         for layer in self.convolutions:
             filters = tf.reshape(layer.kernel, [layer.window, -1, layer.units])

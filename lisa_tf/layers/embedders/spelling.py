@@ -1,14 +1,14 @@
 """What a word's letters say about it, at almost no cost."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import tensorflow as tf
 
-from lisa_tf.features.spelling import AFFIXES, SHAPES
 from lisa_tf.layers.base import register
 from lisa_tf.layers.basic import Embedding
 from lisa_tf.layers.embedders.base import Embedder
+from lisa_tf.layers.embedders.features import spellings
 
 
 @register
@@ -27,19 +27,12 @@ class Spelling(Embedder):
         super().__init__(**kwargs)
         self.units = units
         self.buckets = buckets
+        self.featurize = partial(spellings, buckets)
         self.embedding = Embedding(buckets, units, deviation=0.2)
 
     @property
     def width(self) -> int:
         return self.units
 
-    def embed(
-        self, words: tf.Tensor, lengths: tf.Tensor, cached: Sequence[tf.Tensor], training: bool
-    ) -> tf.Tensor:
-        shape, lowercase = words, tf.strings.lower(words, encoding="utf-8")
-        for pattern, symbol in SHAPES:
-            shape = tf.strings.regex_replace(shape, pattern, symbol)
-        affixes = [tf.strings.regex_replace(lowercase, pattern, r"\1") for pattern in AFFIXES]
-        features = tf.stack([f"{kind}:" + text for kind, text in enumerate([shape, *affixes])])
-        ids = tf.strings.to_hash_bucket_fast(features, self.buckets)
-        return tf.reduce_sum(self.embedding(ids), 0)
+    def encode(self, features: tf.Tensor, training: bool) -> tf.Tensor:
+        return tf.reduce_sum(self.embedding(features), 0)

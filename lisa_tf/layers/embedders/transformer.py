@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import keras
@@ -12,8 +13,8 @@ from lisa_tf.layers.base import Layer, Settings, register
 from lisa_tf.layers.basic import Embedding, LayerNorm
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.contextual import Contextual, ScalarMix
+from lisa_tf.layers.embedders.features import Pieces, pieces
 from lisa_tf.layers.pieces.base import Splitter
-from lisa_tf.layers.pieces.windows import Windows
 from lisa_tf.layers.transformer_block import TransformerBlock
 
 
@@ -69,6 +70,7 @@ class Transformer(Contextual):
         self.parse_heads = parse_heads
         self.frozen_layers = frozen_layers
         self.piece_dropout = piece_dropout
+        self.featurize = partial(pieces, splitter, sizes.positions)
         self.drop_pieces = Dropout(piece_dropout, shared_axes=[2], rescale=False)
         self.pieces = Embedding(
             sizes.pieces, sizes.width, 0.02, trainable=fine_tune and tune_pieces
@@ -102,31 +104,26 @@ class Transformer(Contextual):
     def encoder_layers(self) -> list[Layer]:
         return [*self.blocks]
 
-    def layers_of(
-        self, words: tf.Tensor, lengths: tf.Tensor, heads: tf.Tensor | None = None
-    ) -> tf.Tensor:
-        """Returns `[batch, tokens, layers + 1, width]`, with `heads` injected if given."""
-        return tf.stack(self._encode(words, lengths, heads, training=False), 2)
+    def all_layers(self, features: Pieces) -> tf.Tensor:
+        return tf.stack(self._run(features, training=False), 2)
 
-    def embed(
-        self, words: tf.Tensor, lengths: tf.Tensor, cached: Sequence[tf.Tensor], training: bool
-    ) -> tf.Tensor:
+    def encode(self, features: Any, training: bool) -> tf.Tensor:
         if self.fine_tune:
-            return self._encode(words, lengths, None, training)[-1]
-        return super().embed(words, lengths, cached, training)
+            return self._run(features, training)[-1]
+        return super().encode(features, training)
 
-    def _encode(
-        self, words: tf.Tensor, lengths: tf.Tensor, heads: tf.Tensor | None, training: bool
-    ) -> list[tf.Tensor]:
-        windows = Windows(self.splitter, words, lengths, self.architecture.positions)
-        parse = None if heads is None else windows.piece_heads(heads)
-        positions = self.positions(tf.range(tf.shape(windows.ids)[1]))
-        pieces = self.drop_pieces(self.pieces(windows.ids), training=training)
-        layers = [self.drop(self.norm(pieces + positions), training=training)]
+    def _run(self, features: Pieces, training: bool) -> list[tf.Tensor]:
+        """Returns `[batch, tokens, width]` for the embeddings and for each layer."""
+        ids, mask, firsts, present, parse = features
+        positions = self.positions(tf.range(tf.shape(ids)[1]))
+        vectors = self.drop_pieces(self.pieces(ids), training=training)
+        layers = [self.drop(self.norm(vectors + positions), training=training)]
         for block in self.blocks:
-            injected = parse if block.attention.parse_heads else None
-            layers.append(block(layers[-1], parse=injected, mask=windows.mask, training=training))
-        return [tf.gather_nd(states, windows.firsts) for states in layers]
+            injected = parse if tf.is_tensor(parse) and block.attention.parse_heads else None
+            layers.append(
+                block(layers[-1], injected, mask=mask, training=training, present=present)
+            )
+        return [tf.gather_nd(states, firsts) for states in layers]
 
     def _make_block(self, layer: int) -> TransformerBlock:
         sizes = self.architecture

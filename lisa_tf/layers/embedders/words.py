@@ -1,7 +1,8 @@
 """A vector for each word: a frozen pretrained one plus a learned residual."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from lisa_tf.layers.base import register
 from lisa_tf.layers.basic import Embedding
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Embedder
+from lisa_tf.layers.embedders.features import lookups
 from lisa_tf.layers.ops import zero_padding
 from lisa_tf.layers.vocabulary import Vocabulary
 
@@ -42,6 +44,7 @@ class WordEmbedder(Embedder):
         self.learned_words = learned_words
         self.frozen_words = frozen_words
         self.word_dropout = word_dropout
+        self.featurize = partial(lookups, (learned_words, frozen_words))
         self.frozen = Embedding(len(frozen_words), units, 0.0, trainable=False)
         self.learned = Embedding(len(learned_words), units, 0.0 if frozen_words else 1.0)
         self.unknown = self.add_weight((units,), "zeros", name="unknown")
@@ -85,11 +88,9 @@ class WordEmbedder(Embedder):
     def width(self) -> int:
         return self.units
 
-    def embed(
-        self, words: tf.Tensor, lengths: tf.Tensor, cached: Sequence[tf.Tensor], training: bool
-    ) -> tf.Tensor:
-        learned, frozen = self.learned_words.to_ids(words), self.frozen_words.to_ids(words)
+    def encode(self, features: tuple[tf.Tensor, ...], training: bool) -> tf.Tensor:
+        learned, frozen = features
         is_known = tf.cast((learned >= 0) | (frozen >= 0), self.compute_dtype)
         is_known = self.drop(is_known, training=training) > 0
         vectors = zero_padding(self.learned(learned) + self.frozen(frozen), is_known)
-        return vectors + zero_padding(self.unknown, ~is_known)
+        return vectors + zero_padding(tf.cast(self.unknown, vectors.dtype), ~is_known)

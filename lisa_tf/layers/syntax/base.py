@@ -22,7 +22,8 @@ class SyntaxEncoder(Layer):
 
     Call arguments:
         heads: int `[batch, tokens]`, counted from 1, with 0 for a root and -1 at padding.
-        relations: string `[batch, tokens]`. An unknown relation has a vector of zeros.
+        relations: `[batch, tokens]` ids in `labels`, with -1 for a vector of zeros. Models pass
+            these, and other programs may pass the names.
         frames: int `[frames, 2]`: a sentence, and its predicate's position.
 
     Returns:
@@ -60,8 +61,8 @@ class SyntaxEncoder(Layer):
         raise NotImplementedError
 
     def call(self, heads: tf.Tensor, relations: tf.Tensor, frames: tf.Tensor) -> tf.Tensor:
-        forest = Forest(tf.cast(heads, tf.int32))
-        vectors = self.encode(forest, self.relations.to_ids(relations), tf.cast(frames, tf.int32))
+        ids = relations if relations.dtype.is_integer else self.relations.to_ids(relations)
+        vectors = self.encode(Forest(tf.cast(heads, tf.int32)), ids, tf.cast(frames, tf.int32))
         return tf.ensure_shape(vectors, [None, heads.shape[1], self.units])
 
     def compute_output_spec(self, heads: Any, relations: Any, frames: Any) -> Any:

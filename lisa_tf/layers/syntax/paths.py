@@ -1,6 +1,6 @@
 """Ancestors and paths in a batch of trees, by tensor operations alone."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tensorflow as tf
 
@@ -35,20 +35,31 @@ class Forest:
         self.top = top = tf.shape(heads)[1]
         self.parents = tf.where((heads > 0) & (heads <= top), heads - 1, top)
 
-        # Pointer jumping: each round doubles both the stride and the levels that are known.
-        def is_open(lineages: tf.Tensor, stride: tf.Tensor) -> tf.Tensor:
-            return tf.reduce_any(stride != top) & (tf.shape(lineages)[2] < top)
+        # [batch, tokens + 1], where the last stands for what is above a root, and stays there.
+        parents = tf.pad(self.parents, [[0, 0], [0, 1]], constant_values=top)
+        own = tf.broadcast_to(tf.range(top + 1), tf.shape(parents))
 
-        def double(lineages: tf.Tensor, stride: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-            further = tf.gather(lineages, stride, batch_dims=1)
-            return tf.concat([lineages, further], 2), tf.gather(stride, stride, batch_dims=1)
+        # Pointer jumping: `ahead` is `reach` steps up from each word, and each round doubles that.
+        def count(reach: tf.Tensor, ahead: tf.Tensor, depths: tf.Tensor) -> Any:
+            return 2 * reach, _follow(ahead, ahead), depths + _follow(depths, ahead)
 
-        stride = tf.pad(self.parents, [[0, 0], [0, 1]], constant_values=top)
-        own = tf.broadcast_to(tf.range(top + 1), tf.shape(stride))[..., None]
-        shapes = (tf.TensorShape([None] * 3), tf.TensorShape([None] * 2))
-        lineages, _ = tf.while_loop(is_open, double, (own, stride), shapes)
-        self.depths = tf.reduce_sum(tf.cast(lineages[:, :top] != top, tf.int32), 2)
-        self.lineages = lineages[:, :top, : tf.maximum(tf.reduce_max(self.depths), 1)]
+        def is_open(reach: tf.Tensor, ahead: tf.Tensor, _: tf.Tensor) -> tf.Tensor:
+            return (reach < top) & tf.reduce_any(ahead != top)
+
+        _, _, depths = tf.while_loop(is_open, count, (1, parents, tf.cast(own < top, tf.int32)))
+        self.depths = tf.minimum(depths[:, :top], top)
+        # Under XLA no shape may depend on values, so there is room for the deepest possible tree.
+        is_compiled = tf.__internal__.get_enclosing_xla_context() is not None
+        levels = tf.maximum(top if is_compiled else tf.reduce_max(self.depths), 1)
+
+        # Level k is k steps up: a jump for each bit that is set in k.
+        def lift(reach: tf.Tensor, ahead: tf.Tensor, lineages: tf.Tensor) -> Any:
+            has_bit = tf.range(levels) // reach % 2 == 1
+            lifted = tf.where(has_bit, _follow(ahead, lineages), lineages)
+            return 2 * reach, _follow(ahead, ahead), tf.ensure_shape(lifted, lineages.shape)
+
+        start = (1, parents, tf.tile(own[:, :top, None], [1, 1, levels]))
+        _, _, self.lineages = tf.while_loop(lambda reach, *_: reach < levels, lift, start)
 
     def meet(self, frames: tf.Tensor) -> Meeting:
         """Returns the meetings for `[frames, 2]` pairs of a sentence and a predicate."""
@@ -62,3 +73,7 @@ class Forest:
         above_predicate = tf.pad(above_predicate, [[0, 0], [0, 1]], constant_values=self.top)
         ancestor = tf.gather(above_predicate, from_predicate, batch_dims=1)
         return Meeting(ancestor, from_word, from_predicate)
+
+
+def _follow(values: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:
+    return tf.gather(values, positions, batch_dims=1)
