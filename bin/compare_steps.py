@@ -10,7 +10,11 @@ import sys
 import time
 from itertools import islice
 
-from lisa_tf.startup import import_tensorflow_quietly, share_cores_between_two_batches
+from lisa_tf.startup import (
+    import_tensorflow_quietly,
+    reuse_freed_memory,
+    share_cores_between_two_batches,
+)
 
 WARM_UP, STEPS = 3, 30
 
@@ -19,6 +23,7 @@ def main(train_file: str, word_vectors: str, *names: str) -> None:
     """Prints the figures."""
     share_cores_between_two_batches()
     import_tensorflow_quietly(for_training=True)
+    reuse_freed_memory()
     import tensorflow as tf
 
     from lisa_tf.config.experiment import configured

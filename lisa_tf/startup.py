@@ -1,5 +1,6 @@
 """Starts TensorFlow: without its chatter, and tuned for batches of many shapes."""
 
+import ctypes
 import importlib.util
 import os
 import platform
@@ -13,6 +14,12 @@ FULL_INSTALL = (
     "Install all of lisa_tf: run `pip install .` in a clone, on Linux (WSL too) or Apple Silicon."
 )
 _STDERR = 2
+_MALLOC_SETTINGS = (
+    (-1, 1 << 30),  # M_TRIM_THRESHOLD
+    (-2, 1 << 26),  # M_TOP_PAD
+    (-4, 0),  # M_MMAP_MAX: a block that is mapped by itself is given back at once.
+    (-8, 1),  # M_ARENA_MAX: or else each thread would keep its own peak.
+)
 
 
 def import_tensorflow_quietly(for_training: bool = False) -> None:
@@ -45,6 +52,16 @@ def import_tensorflow_quietly(for_training: bool = False) -> None:
 def count_cores() -> int:
     """Returns how many cores this process may use."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def reuse_freed_memory() -> None:
+    """Has glibc keep what a training step frees, since getting it back takes a tenth of the next.
+
+    It must come after TensorFlow's import, which has its own setting.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        for setting in _MALLOC_SETTINGS:
+            ctypes.CDLL(None).mallopt(*setting)
 
 
 def share_cores_between_two_batches() -> None:

@@ -17,7 +17,11 @@ from lisa_tf.cli.options import (
 )
 from lisa_tf.config.hparams import translate_hparams
 from lisa_tf.config.shipped import find_config
-from lisa_tf.startup import import_tensorflow_quietly, share_cores_between_two_batches
+from lisa_tf.startup import (
+    import_tensorflow_quietly,
+    reuse_freed_memory,
+    share_cores_between_two_batches,
+)
 
 Configure = Callable[..., AbstractContextManager[tuple[Any, str]]]
 """Takes more lines of gin, and opens the experiment with its resolved configuration."""
@@ -124,6 +128,7 @@ def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
             find_config(name)
         translate_hparams(hparams)
         import_tensorflow_quietly(for_training=True)
+        reuse_freed_memory()
         from lisa_tf.config.experiment import configured
         from lisa_tf.loading import saved_model_of
 

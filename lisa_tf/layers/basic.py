@@ -51,14 +51,23 @@ class Linear(Layer):
         if self.window > 1:
             # A convolution is a product with each token's neighbours laid side by side. As one,
             # oneDNN would run its reference kernel on AVX2, and keep a kernel for every shape.
-            margins = [[0, 0], [(self.window - 1) // 2, self.window // 2], [0, 0]]
-            padded, tokens = tf.pad(zero_padding(inputs, mask), margins), tf.shape(inputs)[1]
-            neighbours = tf.concat([padded[:, n : n + tokens] for n in range(self.window)], -1)
-            inputs = tf.ensure_shape(neighbours, [*inputs.shape[:2], self.kernel.shape[0]])
+            inputs = _with_neighbours(zero_padding(inputs, mask), self.window)
         return project(inputs, self.kernel, self.bias)
 
     def compute_output_shape(self, input_shape: Shape) -> Shape:
         return (*input_shape[:-1], self.units)
+
+
+def _with_neighbours(inputs: tf.Tensor, window: int) -> tf.Tensor:
+    """Returns `[batch, tokens, window * width]`, with zeros for what is beyond either end."""
+    batch, tokens, width = tf.shape(inputs)[0], tf.shape(inputs)[1], inputs.shape[2]
+    # It gathers whole rows, the first being zeros. Slices' gradients took a tenth of a step.
+    rows = tf.pad(tf.reshape(inputs, [-1, width]), [[1, 0], [0, 0]])
+    places = tf.range(tokens)[:, None] + tf.range(window) - (window - 1) // 2  # [tokens, window]
+    starts = 1 + tokens * tf.range(batch)[:, None, None]
+    gathered = tf.gather(rows, tf.where((places >= 0) & (places < tokens), starts + places, 0))
+    neighbours = tf.reshape(gathered, [batch, tokens, window * width])
+    return tf.ensure_shape(neighbours, [*inputs.shape[:2], window * width])
 
 
 @register

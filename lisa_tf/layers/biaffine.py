@@ -10,6 +10,8 @@ from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.ops import append_one, project, very_negative
 from lisa_tf.layers.parse import to_attention
 
+_BATCH_MULTIPLE = 16
+
 
 @register
 class Bilinear(Layer):
@@ -32,8 +34,14 @@ class Bilinear(Layer):
         self.kernel = self.add_weight(shape, "zeros", name="kernel")
 
     def call(self, keys: tf.Tensor, query: tf.Tensor) -> tf.Tensor:
-        matrices = project(append_one(query), self.kernel)
-        return append_one(keys) @ tf.reshape(matrices, [-1, keys.shape[-1] + 1, self.classes])
+        # oneDNN compiles and keeps kernels for each shape, so a batch comes in only a few sizes.
+        batch = tf.shape(query)[0]
+        rows = [0, -batch % _BATCH_MULTIPLE]
+        matrices = project(append_one(tf.pad(query, [rows, [0, 0]])), self.kernel)
+        matrices = tf.reshape(matrices, [-1, keys.shape[-1] + 1, self.classes])
+        scores = append_one(tf.pad(keys, [rows, [0, 0], [0, 0]])) @ matrices
+        scores, _ = tf.split(scores, [batch, rows[1]])
+        return tf.ensure_shape(scores, self.compute_output_shape(keys.shape, query.shape))
 
     def compute_output_shape(self, keys_shape: Shape, query_shape: Shape) -> Shape:
         return (*keys_shape[:-1], self.classes)

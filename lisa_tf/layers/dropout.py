@@ -11,7 +11,7 @@ import tensorflow as tf
 
 from lisa_tf.layers.base import Layer, Shape, register
 
-_PATTERNS, _PATTERN_SIZE = 1024, 64
+_PATTERNS, _PATTERN_SIZE = 256, 64
 _seeds: ContextVar[Iterator[tf.Tensor] | None] = ContextVar("seeds", default=None)
 
 
@@ -65,7 +65,7 @@ class Dropout(Layer):
 
     def _draw_mask(self, shape: tf.Tensor, dtype: tf.DType) -> tf.Tensor:
         """A number for each unit would take a fifth of a step. So a large mask is put together
-        from blocks of 64 units, each a random one of 1,024 that are drawn afresh."""
+        from blocks of 64 units, each a random one of 256 that are drawn afresh."""
         seed, size = self._next_seed(), tf.reduce_prod(shape)
         blocks = size // _PATTERN_SIZE + 1
         count = tf.minimum(blocks, _PATTERNS)

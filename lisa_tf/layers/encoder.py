@@ -69,10 +69,20 @@ class EncoderBlock(Layer):
         attended = self.attention(states, parse=parse, values=values, mask=mask, training=training)
         attended, logits = attended if self.attention.return_parse else (attended, None)
         states = self.hidden_norm(states + self.drop_residual(attended, training=training))
+        if training or mask is None or self.window > 1:
+            change = self._feed_forward(states, mask, training)
+        else:
+            # Training sorts a whole corpus by length, but labelling has padding worth leaving out.
+            places = tf.where(mask)
+            rows = self._feed_forward(tf.gather_nd(states, places), None, False)  # [words, width]
+            change = tf.tensor_scatter_nd_update(tf.zeros_like(states), places, rows)
+        states += self.drop_residual(change, training=training)
+        return states if logits is None else (states, logits)
+
+    def _feed_forward(self, states: tf.Tensor, mask: tf.Tensor | None, training: bool) -> tf.Tensor:
         hidden = self.drop_hidden(leaky_relu(self.widen(states)), training=training)
         hidden = self.drop_hidden(leaky_relu(self.convolve(hidden, mask=mask)), training=training)
-        states += self.drop_residual(self.narrow(hidden), training=training)
-        return states if logits is None else (states, logits)
+        return self.narrow(hidden)
 
     def compute_output_shape(self, states_shape: Shape) -> Any:
         return self.attention.compute_output_shape(states_shape)

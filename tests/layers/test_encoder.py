@@ -5,12 +5,13 @@ import support
 import tensorflow as tf
 
 from lisa_tf import layers
-from lisa_tf.layers.basic import LayerNorm
+from lisa_tf.layers.basic import LayerNorm, Linear
 from lisa_tf.layers.dropout import dropout_seed
 
 SEQUENCE_LAYERS = {
     "attention": lambda: layers.SelfAttention(2, 3, dropout=0.1),
     "block": lambda: layers.EncoderBlock(layers.SelfAttention(2, 3), 5),
+    "narrow block": lambda: layers.EncoderBlock(layers.SelfAttention(2, 3), 5, window=1),
     "transformer": lambda: layers.TransformerBlock(layers.SelfAttention(2, 3), 5),
     "convolutions": lambda: layers.InputConvolutions(5),
     "lstm": lambda: layers.Lstm(5, backward=True),
@@ -90,6 +91,20 @@ def test_the_scorers_are_their_formulas():
     np.testing.assert_allclose(scorer(states, heads), expected, atol=1e-4)
 
 
+@pytest.mark.parametrize("window", [2, 3, 5])
+@pytest.mark.parametrize("tokens", [1, 6])
+def test_a_window_is_a_convolution_with_its_gradient(window, tokens):
+    states, above = normal(3, tokens, 4), normal(3, tokens, 2)
+    linear = built(Linear(2, window, use_bias=False), states)
+    with tf.GradientTape(persistent=True) as tape:
+        tape.watch(states)
+        outputs = linear(states)
+        expected = tf.nn.conv1d(states, tf.reshape(linear.kernel, [window, 4, 2]), 1, "SAME")
+    np.testing.assert_allclose(outputs, expected, atol=1e-4)
+    gradients = (tape.gradient(result, states, above) for result in (outputs, expected))
+    np.testing.assert_allclose(*gradients, atol=1e-4)
+
+
 def test_layer_norm_has_the_gradient_of_keras():
     states, above = normal(2, 3, 8), normal(2, 3, 8)
     gradients = []
@@ -101,7 +116,7 @@ def test_layer_norm_has_the_gradient_of_keras():
     np.testing.assert_allclose(*gradients, atol=1e-5)
 
 
-@pytest.mark.parametrize("rows", [100, 3000])
+@pytest.mark.parametrize("rows", [80, 750])  # Within its pool of blocks, and far beyond it.
 def test_dropout_drops_its_rate_independently_and_keeps_the_mean(rows):
     outputs = layers.Dropout(0.25)(tf.ones([rows, 200]), training=True).numpy()
     assert (outputs == 0).mean() == pytest.approx(0.25, abs=0.01)
@@ -110,7 +125,7 @@ def test_dropout_drops_its_rate_independently_and_keeps_the_mean(rows):
     # Independent columns correlate by chance alone.
     correlations = np.corrcoef(outputs.T)[np.triu_indices(200, 1)]
     assert correlations.std() == pytest.approx(rows**-0.5, rel=0.15)
-    assert np.abs(correlations).max() < 6 / np.sqrt(min(rows, 750))
+    assert np.abs(correlations).max() < 6 / np.sqrt(rows)
 
 
 def test_dropout_follows_its_seed_but_differs_between_calls_and_replicas():
