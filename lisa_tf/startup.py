@@ -57,7 +57,7 @@ def count_cores() -> int:
 def reuse_freed_memory() -> None:
     """Has glibc keep what a training step frees, since getting it back takes a tenth of the next.
 
-    It must come after TensorFlow's import, which has its own setting.
+    It comes after TensorFlow's import, since that library calls `mallopt` too.
     """
     if platform.libc_ver()[0] == "glibc":
         for setting in _MALLOC_SETTINGS:
