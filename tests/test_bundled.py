@@ -50,12 +50,12 @@ def test_both_fit_in_60_megabytes():
 
 
 # The floors are a point or two below what was measured, since CPUs round differently.
-@pytest.mark.parametrize(("name", "floor"), [("bundled", 91.5), ("bundled-fast", 93.5)])
+@pytest.mark.parametrize(("name", "floor"), [("bundled", 93.0), ("bundled-fast", 93.5)])
 def test_f1_on_the_sample_corpus_has_not_dropped(both, name, floor):
     assert strict_f1(both[name], support.DEV) >= floor
 
 
-@pytest.mark.parametrize(("name", "floor"), [("bundled", 82.0), ("bundled-fast", 80.4)])
+@pytest.mark.parametrize(("name", "floor"), [("bundled", 83.2), ("bundled-fast", 80.4)])
 def test_f1_on_a_tenth_of_dev_has_not_dropped(both, shared, name, floor):
     assert strict_f1(both[name], read_corpus([shared / "ewt/dev.bio"])[::10]) >= floor
 
