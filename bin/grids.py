@@ -9,6 +9,12 @@ FIRST, SECOND, BOUNDS, PARSERS = (
     "Xia et al., table 4: given predicates, gold trees",
     "The biaffine parser",
 )
+SEEDS = (0, 1, 2)
+# Like both papers, every row has one learning rate and no weight decay.
+PLAIN_ADAM = tuple(
+    f"--gin_param=Optimization.{line}"
+    for line in ("weight_decay = 0", "embedding_factor = 1", "epochs = 20")
+)
 
 
 @dataclass(frozen=True)
@@ -24,44 +30,54 @@ class Run:
 
 @dataclass(frozen=True)
 class Row:
-    """A system: a model or an ensemble, with a parser in front or with gold trees."""
+    """A system: a model or an ensemble, with a parser in front or with gold trees.
+
+    With a `seed` above 0 it repeats another row, and counts only towards their mean and spread.
+    """
 
     table: str
     system: str
     members: tuple[Run, ...]
     parser: Run | None = None
     gold_trees: bool = False
+    seed: int = 0
 
     @property
     def name(self) -> str:
-        """Such as "lisa+gold-glove"."""
+        """Such as "lisa+gold-glove" or "tpf-glove-seed-1"."""
         system = self.system.lower().replace(" + ", "+").replace(" ", "-")
-        return f"{system}-{'contextual' if self.members[0].is_contextual else 'glove'}"
+        inputs = "contextual" if self.members[0].is_contextual else "glove"
+        return f"{system}-{inputs}" + (f"-seed-{self.seed}" if self.seed else "")
+
+    def repeated(self, seed: int) -> "Row":
+        """Returns this row of one model with another seed, but the same trees and parser."""
+        [run] = self.members
+        arguments = (*run.arguments, f"--gin_param=Experiment.seed = {seed}")
+        again = replace(run, name=f"{run.name}-seed-{seed}", arguments=arguments)
+        return replace(self, members=(again,), seed=seed)
 
 
 def ewt() -> list[Row]:
     """Contextual inputs are a frozen all-MiniLM-L6-v2: in place of GloVe, or beside it."""
 
     def run(model: str, is_contextual: bool = False) -> Run:
+        arguments = (f"ewt-{model}-small", *(PLAIN_ADAM if model in ("sa", "lisa") else ()))
         if not is_contextual:
-            return Run(model, (f"ewt-{model}-small",))
+            return Run(model, arguments)
         words = "" if model in ("sa", "lisa") else "@words, "
         inputs = f"--gin_param=Experiment.inputs = [{words}@transformer, @spelling]"
-        return Run(
-            f"{model}-contextual", (f"ewt-{model}-small", "inputs/transformer", inputs), True
-        )
+        return Run(f"{model}-contextual", (*arguments, "inputs/transformer", inputs), True)
 
     parser = run("parser")
+    second = _second_paper({m: run(m) for m in ("bilstm", *ENCODERS.values())}, parser)
+    singles = [row for row in second if row.system in ("Baseline", *ENCODERS)]
     return [
         Row(PARSERS, "Parser", (parser,)),
         *_first_paper(run("sa"), run("lisa"), parser),
         *_first_paper(run("sa", True), run("lisa", True), parser),
-        *(
-            row
-            for row in _second_paper({m: run(m) for m in ("bilstm", *ENCODERS.values())}, parser)
-            if row.system != "5 x Baseline"
-        ),
+        *(row for row in second if row.system != "5 x Baseline"),
         *_second_paper({m: run(m, True) for m in ("bilstm", "tpf")}, parser)[:2],
+        *(row.repeated(seed) for seed in SEEDS[1:] for row in singles),
     ]
 
 

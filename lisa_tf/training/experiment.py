@@ -57,6 +57,10 @@ class Optimization:
             is lowered early in a run, so that the average spans at most the last tenth or so.
         max_steps: Ends the run sooner than `epochs` would.
         mixed_precision: Compute in bfloat16. Weights, losses and the saved model stay float32.
+        embedding_factor: Multiplies `learning_rate` for tables of embeddings. Their values are
+            larger than a matrix's, and a step reads few of their rows.
+        weight_decay: Each step shrinks every matrix by this times its learning rate, as in AdamW.
+            Embeddings, biases and gains do not shrink.
     """
 
     optimizer: Adam | Adadelta = field(default_factory=Adam)
@@ -68,6 +72,8 @@ class Optimization:
     epochs: int = 100
     max_steps: int | None = None
     mixed_precision: bool = False
+    embedding_factor: float = 1.0
+    weight_decay: float = 0.0
 
     @contextmanager
     def precision(self) -> Iterator[None]:
@@ -81,6 +87,7 @@ class Optimization:
 
     def __post_init__(self) -> None:
         _check(self, ["learning_rate", "pretrained_learning_rate", "clip_norm"], Real, 0)
+        _check(self, ["embedding_factor", "weight_decay"], Real, 0)
         _check(self, ["average_decay"], Real, 0, 1)
         _check(self, ["epochs", "max_steps"], int, 1)
 

@@ -113,17 +113,26 @@ class Trainer:
         scale = tf.minimum(1.0, settings.clip_norm / norm) if settings.clip_norm else 1.0
         decay = tf.minimum(float(settings.average_decay), step / (step + 9))
         for name, gradient in gradients.items():
-            weight = self._weights[name]
-            is_pretrained = name in self._pretrained
-            rate = settings.pretrained_learning_rate if is_pretrained else settings.learning_rate
+            weight, rate = self._weights[name], self._rate_of(name) * factor
+            if settings.weight_decay and name.endswith("kernel"):
+                _subtract(weight, rate * settings.weight_decay, weight)
             slots = self.state[f"{name}/first"], self.state[f"{name}/second"]
-            settings.optimizer.update(weight, slots, gradient * scale, rate * factor, step)
+            settings.optimizer.update(weight, slots, gradient * scale, rate, step)
             if settings.average_decay:
                 average = self.state[f"{name}/average"]
-                tf.raw_ops.ResourceApplyGradientDescent(
-                    var=average.handle, alpha=1 - decay, delta=average - weight
-                )
+                _subtract(average, 1 - decay, average - weight)
         return {**losses, "gradient_norm": norm}
+
+    def _rate_of(self, name: str) -> float:
+        settings = self._optimization
+        if name in self._pretrained:
+            return settings.pretrained_learning_rate
+        return settings.learning_rate * (settings.embedding_factor if name.endswith("table") else 1)
+
+
+def _subtract(variable: tf.Variable, share: tf.Tensor, of: Any) -> None:
+    """Changes this replica's copy of `variable`, in one operation."""
+    tf.raw_ops.ResourceApplyGradientDescent(var=variable.handle, alpha=share, delta=of)
 
 
 def _add(left: Any, right: Any) -> Any:

@@ -64,7 +64,14 @@ def test_an_update_is_the_clipped_gradient_of_all_its_batches_on_all_replicas(mi
             layer.rate = 0
     update = [support.TRAIN[:3], support.TRAIN[3:4], support.TRAIN[4:6]]
     before = {name: weight.numpy() for name, weight in named_variables(model).items()}
-    settings = Optimization(PlainDescent(), learning_rate=2.0, clip_norm=0.5, average_decay=0.9)
+    settings = Optimization(
+        PlainDescent(),
+        learning_rate=2.0,
+        clip_norm=0.5,
+        average_decay=0.9,
+        embedding_factor=3,
+        weight_decay=0.1,
+    )
     trainer = Trainer(model, settings, strategy)
     measures = trainer.step(distribute([update], strategy, model=model), len(update), 1, 0.5)
 
@@ -75,11 +82,15 @@ def test_an_update_is_the_clipped_gradient_of_all_its_batches_on_all_replicas(mi
     clipped, norm = tf.clip_by_global_norm(gradients, 0.5)
     assert norm > 0.5
     assert measures["loss"] == pytest.approx(float(loss), rel=1e-4)
+    tables = {"embedder.learned.table", "indicator_vectors.table"}
 
     def check(share):
         for name, gradient in zip(weights, clipped, strict=True):
+            change = 3 * gradient if name in tables else gradient
+            if name not in tables and gradient.ndim == 2:
+                change += 0.1 * before[name]
             for copy in strategy.experimental_local_results(named_variables(model)[name].value):
-                np.testing.assert_allclose(copy, before[name] - share * gradient, atol=1e-5)
+                np.testing.assert_allclose(copy, before[name] - share * change, atol=1e-5)
 
     with trainer.averaged_weights():
         check(0.9)  # At the first step, the average's decay is lowered to a tenth.
