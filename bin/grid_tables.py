@@ -1,6 +1,8 @@
 """Writes the grid's scores as Markdown, beside those that the papers report."""
 
+import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import grids
@@ -38,21 +40,41 @@ PUBLISHED: dict[str, tuple[float | None, ...]] = {
     "5-x-baseline-contextual": (None, 87.0, 76.7, 85.6),
 }
 PUBLISHED_SPLITS = {"dev": 0, "WSJ": 1, "test": 1, "Brown": 2, "both": 3}
+_SEEDS = "The same with other seeds"
 
 
 def format_tables(rows: Sequence[Row], results: dict[str, Any], measure: str) -> str:
     """Returns a table for each of the papers', of the rows that have scores."""
     tables: dict[str, list[dict[str, str]]] = {}
-    for row in rows:
+    firsts = [row for row in rows if not row.seed]
+    for row in firsts:
         for split, scores in results.get(row.name, {}).items():
             tables.setdefault(row.table, []).append(_cells(row, split, scores, measure))
+    for row in firsts:
+        names = (replace(row, seed=seed).name for seed in grids.SEEDS)
+        if len(runs := [results[name] for name in names if name in results]) > 1:
+            for split in runs[0]:
+                f1s = [run[split][measure]["f1"] for run in runs]
+                tables.setdefault(_SEEDS, []).append(_heading(row, split) | _spread(f1s))
     return "\n".join(f"### {title}\n\n{_table(lines)}" for title, lines in tables.items())
 
 
-def _cells(row: Row, split: str, scores: dict[str, Any], measure: str) -> dict[str, str]:
+def _heading(row: Row, split: str) -> dict[str, str]:
     inputs = "Contextual" if row.members[0].is_contextual else "GloVe"
+    return {"System": row.system, "Inputs": inputs, "Split": split}
+
+
+def _spread(f1s: Sequence[float]) -> dict[str, str]:
+    return {
+        "F1 of each seed": ", ".join(f"{f1:.2f}" for f1 in f1s),
+        "Mean": f"{statistics.mean(f1s):.2f}",
+        "Standard deviation": f"{statistics.stdev(f1s):.2f}",
+    }
+
+
+def _cells(row: Row, split: str, scores: dict[str, Any], measure: str) -> dict[str, str]:
     published = str(PUBLISHED[row.name][PUBLISHED_SPLITS[split]] or "")
-    cells = {"System": row.system, "Inputs": inputs, "Split": split}
+    cells = _heading(row, split)
     if row.table == grids.PARSERS:
         parse = {name: f"{scores['parse'][name.lower()]:.2f}" for name in ("LAS", "UAS")}
         return cells | parse | {"Paper's UAS": published}

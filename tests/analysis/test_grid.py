@@ -28,7 +28,7 @@ def grid(tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize(("corpus", "rows", "commands"), [("ewt", 19, 15), ("conll05", 28, 23)])
+@pytest.mark.parametrize(("corpus", "rows", "commands"), [("ewt", 29, 25), ("conll05", 28, 23)])
 def test_a_dry_run_lists_each_row_and_each_run_once(grid, tmp_path, corpus, rows, commands):
     lines = grid(corpus, "--dry_run")
     assert len(lines) == len(set(lines)) == rows + commands
@@ -42,6 +42,20 @@ def test_a_row_brings_the_runs_that_it_needs(grid):
     assert "jackknife/jackknifed.bio" in lines[-1]
     assert "conll05-parser-elmo" in grid("conll05", "--dry_run", "--only", "lisa+parser-glove")[1]
     assert "names no row" in grid("ewt", "--only", "lisa", status=2)[-1]
+
+
+def test_other_seeds_share_the_trees_and_give_a_mean_and_a_spread(grid):
+    *shared, first, _, again = grid("ewt", "--dry_run", "--only", "pe-glove,pe-glove-seed-2")
+    assert [line.split()[1] for line in shared[1:]] == ["train", "jackknife"]
+    seed = " '--gin_param=Experiment.seed = 2'"
+    assert seed in again
+    assert again.replace(seed, "").replace("pe-seed-2", "pe") == first
+    tables, grids = map(importlib.import_module, ("grid_tables", "grids"))
+    dev = json.loads((support.ROOT / "docs/ewt-grid.json").read_text())["pe-glove"]["dev"]
+    f1s = {"pe-glove": 70, "pe-glove-seed-1": 72, "pe-glove-seed-2": 77, "tpf-glove": 60}
+    scores = {n: {"dev": dev | {"srl": dev["srl"] | {"f1": f1}}} for n, f1 in f1s.items()}
+    *_, spread = tables.format_tables(grids.ewt(), scores, "srl").split("--:|\n")
+    assert spread == "| PE | GloVe | dev | 70.00, 72.00, 77.00 | 73.00 | 3.61 |\n"
 
 
 def test_a_row_is_scored_as_evaluate_scores_it_and_then_skipped(grid, trained, tmp_path):
