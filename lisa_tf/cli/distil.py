@@ -10,6 +10,7 @@ import click
 from lisa_tf.cli.experiment import Configure, cache_option, device_options, experiment_options
 from lisa_tf.errors import ConfigError
 from lisa_tf.labeler.plain import PLAIN_FORMATS
+from lisa_tf.storage.runs import STUDENT
 
 
 def _with_several_texts(command: Callable[..., None]) -> Callable[..., None]:
@@ -69,7 +70,7 @@ def distil(
 ) -> None:
     """Have TEACHER label text, train CONFIG on that too, and print its export's path.
 
-    The same command resumes. DIR is then a MODEL.
+    The same command resumes. DIR is a MODEL as soon as the student has been saved.
     """
     from lisa_tf.distillation.recipe import Distillation
     from lisa_tf.export.saved_model import export_model, newest_version
@@ -82,9 +83,9 @@ def distil(
         raise ConfigError("the folder holds a single run", "Choose another --save_dir.", save_dir)
     distillation = Distillation(teacher, text, text_format, words, passes, until)
     with configure() as (student, config):
-        RunDirectory(folder / "student").check_free_for(config)
+        RunDirectory(folder / STUDENT).check_free_for(config)
         student = distillation.prepare(student, silver_dir or folder / "silver")
-        best = fit(student, folder / "student", config, cluster.strategy, cache_dir)
+        best = fit(student, folder / STUDENT, config, cluster.strategy, cache_dir)
     if cluster.is_chief:
         exports = folder / "export"
         click.echo(

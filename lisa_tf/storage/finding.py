@@ -7,7 +7,7 @@ from pathlib import Path
 from lisa_tf.errors import ModelError
 from lisa_tf.files import StrPath
 from lisa_tf.storage import hub
-from lisa_tf.storage.runs import CONFIG, Run
+from lisa_tf.storage.runs import CONFIG, STUDENT, Run
 from lisa_tf.storage.saved import MANIFEST, SAVED
 
 Models = StrPath | Sequence[StrPath]
@@ -67,4 +67,6 @@ def _locate(path: Path) -> Path:
         return Run(path).best_model()
     if version := newest_version(path) or newest_version(path / "export"):
         return _locate(version)
+    if (path / STUDENT / CONFIG).exists():
+        return _locate(path / STUDENT)
     raise ModelError("the folder holds no model", _CURE, path)

@@ -26,6 +26,8 @@ logger = logging.getLogger(__name__)
 CONFIG = "config.gin"
 STATE = "state.safetensors"
 PROGRESS = "progress.json"
+STUDENT = "student"
+"""Where a folder of `lisa distil` keeps its run."""
 
 
 @dataclass

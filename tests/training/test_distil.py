@@ -1,4 +1,5 @@
 import lzma
+import shutil
 from collections import Counter
 from unittest import mock
 
@@ -10,6 +11,7 @@ from lisa_tf.corpus import Frame, Sentence
 from lisa_tf.distillation import silver
 from lisa_tf.distillation.choice import rank
 from lisa_tf.errors import ConfigError
+from lisa_tf.storage.finding import locate
 from lisa_tf.training.run_directory import RunDirectory
 
 
@@ -75,6 +77,8 @@ def test_a_student_learns_a_teachers_roles_from_text_alone(trained, tmp_path, in
     assert {s.id for s in silver.SilverFolder(run / "silver").read()} == {"pets", "chores"}
     assert RunDirectory(run / "student").progress().best[0]["score"] > 50
     assert lisa_tf.load(run).label(["Mia fed the cat ."])[0]["frames"][0]["predicate"] == 1
+    shutil.rmtree(run / "export")  # As it is while the student trains.
+    assert locate(run) == [RunDirectory(run / "student").best_model()]
 
     assert "other rolesets or sources" in support.refusal(*arguments, "--passes", 2)
     files[1].write_text("Something else.")
