@@ -19,10 +19,10 @@ from grid_tables import format_tables
 from grids import Row, Run
 
 from lisa_tf import LisaError
-from lisa_tf.analysis.breakdown import Breakdown
-from lisa_tf.analysis.significance import bootstrap
 from lisa_tf.corpus import read_sentences
 from lisa_tf.files import atomic_text_file, read_json, write_atomically
+from lisa_tf.scoring.analysis.breakdown import Breakdown
+from lisa_tf.scoring.analysis.significance import bootstrap
 from lisa_tf.scoring.scores import Scores, pair_up
 
 SPLITS = {

@@ -6,7 +6,7 @@ from typing import Any
 
 import matplotlib
 
-from lisa_tf.analysis.plots import STYLE, draw_f1
+from lisa_tf.scoring.analysis.plots import STYLE, draw_f1
 
 BREAKDOWNS = ("by_length", "by_distance", "oracles")
 _LISA = ("sa", "lisa", "lisa+parser", "lisa+gold")

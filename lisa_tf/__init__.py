@@ -11,7 +11,7 @@ from lisa_tf.errors import LisaError
 
 if TYPE_CHECKING:
     from lisa_tf.labeler import Labeler
-    from lisa_tf.loading import Models
+    from lisa_tf.labeler.loading import Models
 
 __all__ = ["LisaError", "connect", "load"]
 
@@ -35,7 +35,7 @@ def load(
     Raises:
         LisaError: The model is missing or damaged, or needs a TensorFlow that is not installed.
     """
-    from lisa_tf.loading import load_labeler
+    from lisa_tf.labeler.loading import load_labeler
 
     return load_labeler(model, parser, runtime, threads)
 
@@ -53,8 +53,8 @@ def connect(url: str, timeout: float = 60, retries: int = 3, requests: int = 4) 
     Raises:
         LisaError: The server cannot be reached, or has no such model.
     """
-    from lisa_tf.client import ServerBackend
-    from lisa_tf.labeler.backend import MAX_REQUEST_ITEMS
+    from lisa_tf.labeler.backends.protocol import MAX_REQUEST_ITEMS
+    from lisa_tf.labeler.backends.remote import ServerBackend
     from lisa_tf.labeler.labeler import Labeler
 
     if timeout <= 0 or retries < 0 or requests < 1:

@@ -26,12 +26,7 @@ def import_tensorflow_quietly(for_training: bool = False) -> None:
     """Imports TensorFlow. Set TF_CPP_MIN_LOG_LEVEL=0 beforehand to see all that it says."""
     if "tensorflow" not in sys.modules and not importlib.util.find_spec("tensorflow"):
         raise LisaError("this needs TensorFlow, which is not installed", FULL_INSTALL)
-    if sys.platform == "linux" and platform.machine() == "x86_64":
-        # Without oneDNN training is half as fast, and labelling a little slower. But it keeps a
-        # kernel for each shape of batch, which on a long stream of text comes to gigabytes.
-        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", str(int(for_training)))
-    # By default it keeps too few of them for an epoch.
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")
+    configure_onednn(for_training)
     if "tensorflow" in sys.modules or os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
         return
     # The first lines come from C++ before its logging is set up, so no log level hides them.
@@ -47,6 +42,16 @@ def import_tensorflow_quietly(for_training: bool = False) -> None:
         os.close(original)
     tensorflow.get_logger().setLevel("ERROR")
     importlib.import_module("absl.logging").set_verbosity("error")
+
+
+def configure_onednn(for_training: bool) -> None:
+    """Sets oneDNN's environment variables, which TensorFlow reads when it is imported."""
+    if sys.platform == "linux" and platform.machine() == "x86_64":
+        # Without oneDNN training is half as fast, and labelling a little slower. But it keeps a
+        # kernel for each shape of batch, which on a long stream of text comes to gigabytes.
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", str(int(for_training)))
+    # By default it keeps too few kernels for all the batch shapes of an epoch.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")
 
 
 def count_cores() -> int:

@@ -1,42 +1,46 @@
 import gc
 import os
 import signal
+import sys
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 import pytest
+import support
 from filelock import FileLock
 from hypothesis import settings
 
-from lisa_tf.startup import import_tensorflow_quietly
+from lisa_tf.startup import configure_onednn
 
 # No test reaches the network, and workers share the cores.
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("XLA_FLAGS", "--xla_backend_optimization_level=0")  # It compiles sooner.
-import_tensorflow_quietly(for_training=True)
-
-import keras  # noqa: E402
-import support  # noqa: E402
-import tensorflow as tf  # noqa: E402
-import tiny_weights  # noqa: E402
-
-from lisa_tf.training.trainer import Trainer  # noqa: E402
-
-tf.config.set_logical_device_configuration(
-    tf.config.list_physical_devices("CPU")[0], [tf.config.LogicalDeviceConfiguration()] * 2
-)
-# Most of the tests' time goes to building tiny graphs. Those in other processes stay optimised.
-tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
-gc.freeze()
+configure_onednn(for_training=True)
 gc.set_threshold(100_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    """Sets TensorFlow up if a chosen test imports it. The others start seconds sooner without."""
+    if tf := sys.modules.get("tensorflow"):
+        two_devices = [tf.config.LogicalDeviceConfiguration()] * 2
+        [cpu] = tf.config.list_physical_devices("CPU")
+        tf.config.set_logical_device_configuration(cpu, two_devices)
+        # Most of the time goes to building tiny graphs. Those in other processes stay optimised.
+        tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
+        tf.get_logger().setLevel("ERROR")
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def _seeded():
-    keras.utils.set_random_seed(0)
+    np.random.seed(0)
+    if keras := sys.modules.get("keras"):
+        keras.utils.set_random_seed(0)
 
 
 @pytest.fixture(autouse=True)
@@ -55,6 +59,8 @@ def shared():
 @pytest.fixture(scope="session")
 def weights(tmp_path_factory):
     """A folder with tiny random weights in each pretrained format."""
+    import tiny_weights
+
     return tiny_weights.write_all(tmp_path_factory.mktemp("weights"))
 
 
@@ -72,12 +78,15 @@ def trained(tmp_path_factory):
 @pytest.fixture(scope="session")
 def mirrored():
     """A second such strategy in one process would reuse the keys of this one's collectives."""
+    import tensorflow as tf
+
     return tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
 
 
 @pytest.fixture
 def interrupt_at():
     """Returns a context in which training meets Ctrl-C during the given step."""
+    from lisa_tf.training.step import Trainer
 
     def patch(target):
         original = Trainer.step

@@ -7,20 +7,24 @@ import keras
 import numpy as np
 import support
 import tensorflow as tf
+import tiny_models
 
 from lisa_tf import layers
 from lisa_tf.features.batching import Batching
 from lisa_tf.models.saving import named_variables
 from lisa_tf.training import Optimization
 from lisa_tf.training.cluster import Cluster
-from lisa_tf.training.datasets import distribute
+from lisa_tf.training.feeding import distribute
+from lisa_tf.training.step import Trainer
 from lisa_tf.training.strategy import make_strategy
-from lisa_tf.training.trainer import Trainer
 
 # Of two replicas, one has nothing; they split a batch unequally; or each has a whole batch.
 SHAPES = [[slice(1)], [slice(3)], [slice(1), slice(1, 3)]]
 UPDATES = [[support.TRAIN[3 * n :][part] for part in SHAPES[n % 3]] for n in range(20)]
-FAMILIES = {"lisa": support.tiny_lisa, "bilstm": lambda: support.tiny_bilstm(detector_units=0)}
+FAMILIES = {
+    "lisa": tiny_models.tiny_lisa,
+    "bilstm": lambda: tiny_models.tiny_bilstm(detector_units=0),
+}
 
 
 @dataclass

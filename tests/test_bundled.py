@@ -14,7 +14,7 @@ import lisa_tf
 from lisa_tf.corpus import read_corpus
 from lisa_tf.integrations.allennlp import Predictor
 from lisa_tf.labeler.evaluation import evaluate
-from lisa_tf.viz.text import format_text
+from lisa_tf.views.terminal import format_text
 
 pytestmark = pytest.mark.xdist_group("bundled")
 

@@ -7,7 +7,7 @@ import pytest
 import support
 
 from lisa_tf.cli import main
-from lisa_tf.datasets.places import remember
+from lisa_tf.corpus.datasets.places import remember
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in support.ROOT.glob("docs/*.md"))]
 

@@ -4,7 +4,7 @@ import shutil
 
 import support
 
-from lisa_tf.loading import open_model
+from lisa_tf.labeler.loading import open_model
 
 RELOAD = """if True:
     import json, sys

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 import lisa_tf
 from lisa_tf.integrations.allennlp import Predictor, load_archive, load_predictor, to_allennlp
-from lisa_tf.viz.html import format_page
+from lisa_tf.views.html import format_page
 
 TEXT, WORDS = "Mia fed the cat.", ["Mia", "fed", "the", "cat", "."]
 

@@ -5,13 +5,13 @@ import zipfile
 
 import support
 
-from lisa_tf.config.shipped import shipped_configs
+from lisa_tf.storage.shipped_configs import shipped_configs
 
 PARSE_ALL = """if True:
     import sys
     sys.path.insert(0, sys.argv[1])
-    from lisa_tf.config.experiment import configured
-    from lisa_tf.config.shipped import shipped_configs
+    from lisa_tf.training.config.experiment import configured
+    from lisa_tf.storage.shipped_configs import shipped_configs
     for name, path in shipped_configs().items():
         assert str(path).startswith(sys.argv[1])
         if "/" not in name:

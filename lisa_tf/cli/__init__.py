@@ -11,7 +11,7 @@ import click
 
 from lisa_tf.errors import LisaError
 from lisa_tf.startup import FULL_INSTALL
-from lisa_tf.viz.text import printable
+from lisa_tf.views.terminal import printable
 
 _MODULES = {
     **{name: name for name in ("train", "configs", "benchmark", "evaluate", "predict", "export")},

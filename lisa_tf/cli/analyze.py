@@ -30,8 +30,8 @@ def analyze(
 
     Each system is named after its file. --input_format and --columns describe GOLD.
     """
-    from lisa_tf.analysis.comparison import compare
-    from lisa_tf.analysis.report import PAGE, check_free, write_report
+    from lisa_tf.scoring.analysis.comparison import compare
+    from lisa_tf.scoring.analysis.report import PAGE, check_free, write_report
 
     check_free(out)
     sentences = list(filter(None, read_sentences(gold, input_format, columns)))

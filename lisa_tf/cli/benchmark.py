@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from lisa_tf.cli.experiment import Configure, cache_option, device_options, experiment_options
 from lisa_tf.cli.options import json_option
+from lisa_tf.cli.training_options import Configure, cache_option, device_options, experiment_options
 
 
 @click.command()
@@ -23,7 +23,7 @@ def benchmark(
     It times training on --train_files, and then labelling on --dev_files. Of several workers,
     the chief reports the speed of all, against the rate of its own cores.
     """
-    from lisa_tf.benchmark import measure
+    from lisa_tf.training.benchmark import measure
 
     with configure() as (experiment, _):
         figures = measure(experiment, steps, cache_dir, cluster.strategy)

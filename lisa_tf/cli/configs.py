@@ -2,7 +2,7 @@
 
 import click
 
-from lisa_tf.config.shipped import describe, shipped_configs
+from lisa_tf.storage.shipped_configs import describe, shipped_configs
 
 
 @click.command()

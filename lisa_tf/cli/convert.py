@@ -16,10 +16,10 @@ from lisa_tf.cli.options import (
     split_files,
 )
 from lisa_tf.corpus import Columns, Sentence, read_sentences
-from lisa_tf.corpus.parses import with_parses, with_words
-from lisa_tf.corpus.recognition import named_format
+from lisa_tf.corpus.formats.recognition import named_format
+from lisa_tf.corpus.formats.writing import WRITERS, losses
+from lisa_tf.corpus.joining import with_parses, with_words
 from lisa_tf.corpus.tags import argument_spans
-from lisa_tf.corpus.writing import WRITERS, losses
 from lisa_tf.errors import CorpusError
 from lisa_tf.files import atomic_text_file
 

@@ -28,8 +28,8 @@ def ewt(folder: Path, ud: Path | None, propbank: Path | None) -> None:
 
     A source that is not given is downloaded.
     """
-    from lisa_tf.datasets.ewt import build_ewt
-    from lisa_tf.datasets.places import remember
+    from lisa_tf.corpus.datasets.ewt import build_ewt
+    from lisa_tf.corpus.datasets.places import remember
 
     _check_empty(folder)
     reports = build_ewt(folder.resolve(), ud, propbank)
@@ -51,8 +51,8 @@ def up(folder: Path, source: Path | None) -> None:
 
     Of a corpus that has only its dev file, the last fifth is held out for testing.
     """
-    from lisa_tf.datasets.places import remember
-    from lisa_tf.datasets.up import build_up
+    from lisa_tf.corpus.datasets.places import remember
+    from lisa_tf.corpus.datasets.up import build_up
 
     _check_empty(folder)
     for name, sentences in build_up(folder.resolve(), source).items():
@@ -67,7 +67,7 @@ def up(folder: Path, source: Path | None) -> None:
 @click.option("--source", type=_SOURCE, help="A folder or archive of propbank-frames.")
 def frames(source: Path | None) -> None:
     """Fetch PropBank's frame files into the cache, for their lexicon and their examples."""
-    from lisa_tf.datasets.frames import fetch_frames, read_rolesets
+    from lisa_tf.corpus.propbank.frame_files import fetch_frames, read_rolesets
 
     folder = fetch_frames(source)
     click.echo(f"{folder}: {len({r.get('id') for r in read_rolesets(folder)}):,} rolesets")

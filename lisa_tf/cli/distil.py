@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from lisa_tf.cli.experiment import Configure, cache_option, device_options, experiment_options
+from lisa_tf.cli.training_options import Configure, cache_option, device_options, experiment_options
 from lisa_tf.errors import ConfigError
 from lisa_tf.labeler.plain import PLAIN_FORMATS
 from lisa_tf.storage.runs import STUDENT
@@ -72,9 +72,9 @@ def distil(
 
     The same command resumes. DIR is a MODEL as soon as the student has been saved.
     """
-    from lisa_tf.distillation.recipe import Distillation
-    from lisa_tf.export.saved_model import export_model, newest_version
+    from lisa_tf.export.saved_model.writing import export_model, newest_version
     from lisa_tf.models import load_model
+    from lisa_tf.training.distillation.recipe import Distillation
     from lisa_tf.training.loop import fit
     from lisa_tf.training.run_directory import CONFIG, RunDirectory
 

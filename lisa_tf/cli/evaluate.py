@@ -18,9 +18,9 @@ from lisa_tf.cli.options import (
 )
 from lisa_tf.cli.score import print_scores
 from lisa_tf.corpus import Columns, read_corpus
-from lisa_tf.corpus.parses import with_parses
+from lisa_tf.corpus.joining import with_parses
 from lisa_tf.labeler import evaluation
-from lisa_tf.loading import columns_of, load_labeler
+from lisa_tf.labeler.loading import columns_of, load_labeler
 
 
 @click.command()

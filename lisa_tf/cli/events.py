@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from lisa_tf.cli.inputs import Reader
-from lisa_tf.cli.labelling import (
+from lisa_tf.cli.labelling_options import (
     check_input,
     input_options,
     labeler_options,
@@ -15,11 +15,11 @@ from lisa_tf.cli.labelling import (
     print_pieces,
 )
 from lisa_tf.cli.options import check_output, parser_option
-from lisa_tf.datasets.meanings import load_meanings
+from lisa_tf.corpus.propbank.meanings import load_meanings
 from lisa_tf.events import to_events
-from lisa_tf.events.writing import WRITERS
 from lisa_tf.files import STDIN, atomic_text_file
 from lisa_tf.labeler.evaluation import relabel
+from lisa_tf.views.event_writers import WRITERS
 
 
 @click.command()

@@ -9,9 +9,9 @@ import click
 from lisa_tf.cli.options import import_option, parser_option
 from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.files import atomic_directory
-from lisa_tf.light.form import has_light_form
 from lisa_tf.startup import import_tensorflow_quietly
-from lisa_tf.viz.html import template
+from lisa_tf.storage.light_form import has_light_form
+from lisa_tf.views.html import template
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ def export(model: str, export_dir: str, parser: str | None) -> None:
     """Write MODEL, or an ensemble of several, as a SavedModel, and print its path."""
     import_tensorflow_quietly()
     from lisa_tf.export import export_model
-    from lisa_tf.loading import columns_of, open_model
+    from lisa_tf.labeler.loading import columns_of, open_model
 
     click.echo(export_model(open_model(model, parser), export_dir, columns_of(model)))
 
@@ -50,8 +50,8 @@ def pack(model: str, folder: Path, beside: Path | None) -> None:
     if beside and beside.parent != folder.resolve().parent:
         raise ConfigError(f"this is not beside {beside}", "Put both in one folder.", folder)
     import_tensorflow_quietly()
-    from lisa_tf.conversion import add_light_form
-    from lisa_tf.loading import columns_of, open_model
+    from lisa_tf.export.onnx import add_light_form
+    from lisa_tf.labeler.loading import columns_of, open_model
     from lisa_tf.models import save_model
 
     opened = open_model(model)

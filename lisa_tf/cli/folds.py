@@ -9,11 +9,11 @@ from typing import Any
 
 import click
 
-from lisa_tf.cli.experiment import Configure, cache_option, device_options, experiment_options
+from lisa_tf.cli.training_options import Configure, cache_option, device_options, experiment_options
 from lisa_tf.corpus import Sentence
-from lisa_tf.corpus.bio import format_bio
+from lisa_tf.corpus.folds import deal_into_folds
+from lisa_tf.corpus.formats.bio import format_bio
 from lisa_tf.errors import ConfigError
-from lisa_tf.features.folds import deal_into_folds
 from lisa_tf.files import write_atomically
 
 logger = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ def jackknife(
     The first of them also parses the dev files, into a file whose name adds -dev.
     """
     from lisa_tf.labeler.evaluation import relabel
-    from lisa_tf.loading import load_labeler
+    from lisa_tf.labeler.loading import load_labeler
 
     target = Path(output) if output else Path(save_dir) / "jackknifed.bio"
     with configure() as (experiment, _):
@@ -91,8 +91,8 @@ def ensemble(
 
     Each member leaves out one fold of the training files. DIR is then a MODEL.
     """
-    from lisa_tf.export.saved_model import export_model, newest_version
-    from lisa_tf.loading import open_model
+    from lisa_tf.export.saved_model.writing import export_model, newest_version
+    from lisa_tf.labeler.loading import open_model
 
     runs = list(_train_folds(configure, save_dir, members, cache_dir, cluster))
     if not cluster.is_chief:

@@ -7,11 +7,11 @@ from itertools import chain, count
 from pathlib import Path
 
 from lisa_tf.corpus import Columns, Sentence, read_sentences
-from lisa_tf.corpus.documents import END, lines_of, lines_of_file
-from lisa_tf.corpus.reading import FORMATS, list_files
-from lisa_tf.corpus.recognition import recognise
-from lisa_tf.corpus.spreadsheet import is_header, read_rows
-from lisa_tf.corpus.text import read_raw_lines, split_on_spaces
+from lisa_tf.corpus.formats.lines import read_raw_lines, split_on_spaces
+from lisa_tf.corpus.formats.reading import FORMATS, list_files
+from lisa_tf.corpus.formats.recognition import recognise
+from lisa_tf.documents.lines import END, lines_of, lines_of_file
+from lisa_tf.documents.readers.csv import is_header, read_rows
 from lisa_tf.files import Pipe, StrPath, first_line
 from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.plain import PLAIN_FORMATS

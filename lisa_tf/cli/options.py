@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from lisa_tf.corpus import Columns, Sentence, read_sentences
-from lisa_tf.corpus.reading import FORMATS, format_of, list_files
+from lisa_tf.corpus.formats.reading import FORMATS, format_of, list_files
 from lisa_tf.errors import ConfigError, CorpusError, suggest
 from lisa_tf.files import StrPath
 from lisa_tf.startup import import_tensorflow_quietly

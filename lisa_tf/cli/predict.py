@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from lisa_tf.cli.inputs import Reader
-from lisa_tf.cli.labelling import (
+from lisa_tf.cli.labelling_options import (
     check_input,
     input_options,
     labeler_options,
@@ -17,17 +17,17 @@ from lisa_tf.cli.labelling import (
 )
 from lisa_tf.cli.options import check_one_parse, columns_option, read_parse_files, supply_options
 from lisa_tf.corpus import Columns, Sentence
-from lisa_tf.corpus.parses import with_parses
+from lisa_tf.corpus.formats.writing import WRITERS
+from lisa_tf.corpus.joining import with_parses
+from lisa_tf.corpus.propbank.meanings import load_meanings
 from lisa_tf.corpus.results import to_result
 from lisa_tf.corpus.tags import KINDS
-from lisa_tf.corpus.writing import WRITERS
-from lisa_tf.datasets.meanings import load_meanings
 from lisa_tf.files import STDIN
 from lisa_tf.integrations.allennlp import VERBS, to_allennlp
 from lisa_tf.labeler.evaluation import relabel
 from lisa_tf.labeler.filters import frame_filter
-from lisa_tf.viz.html import format_page
-from lisa_tf.viz.text import format_text
+from lisa_tf.views.html import format_page
+from lisa_tf.views.terminal import format_text
 
 
 @click.command()

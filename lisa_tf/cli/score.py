@@ -9,7 +9,7 @@ from lisa_tf import scoring
 from lisa_tf.cli.options import columns_option, input_format_option, json_option
 from lisa_tf.corpus import Columns, read_sentences
 from lisa_tf.errors import CorpusError
-from lisa_tf.viz.text import printable
+from lisa_tf.views.terminal import printable
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ import click
 
 from lisa_tf.cli.options import parser_option, runtime_options
 from lisa_tf.errors import LisaError
-from lisa_tf.loading import BUNDLED, columns_of, load_labeler
+from lisa_tf.labeler.loading import BUNDLED, columns_of, load_labeler
 
 
 @click.command()

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from lisa_tf.cli.experiment import Configure, cache_option, device_options, experiment_options
+from lisa_tf.cli.training_options import Configure, cache_option, device_options, experiment_options
 
 
 @click.command()

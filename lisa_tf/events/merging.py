@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lisa_tf.corpus.sentence import Frame, Sentence
 from lisa_tf.corpus.tags import Span, argument_spans, is_core, kind_of, long_spelling
-from lisa_tf.events.syntax import Syntax
+from lisa_tf.events.tree_queries import Syntax
 
 _AUXILIARIES = ("be.03", "have.01", "do.01", "get.24", "become.03")
 _MODAL_VERBS = ("have.02", "go.04")  # "has to", "is going to"

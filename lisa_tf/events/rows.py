@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import Any
 
+from lisa_tf.corpus.propbank.meanings import Meanings
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.corpus.tags import kind_of
+from lisa_tf.documents.english import function_of, lemma_of
 from lisa_tf.events.merging import Argument, Draft, draft_events
-from lisa_tf.events.syntax import Syntax
-from lisa_tf.storage.english import function_of, lemma_of
-from lisa_tf.viz.roles import Meanings
+from lisa_tf.events.tree_queries import Syntax
 
 Event = dict[str, Any]
 

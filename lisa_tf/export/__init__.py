@@ -1,5 +1,5 @@
-"""SavedModels for TF Serving."""
+"""Writes a trained model for deployment: as a SavedModel, or as ONNX for the light runtime."""
 
-from lisa_tf.export.saved_model import export_model
+from lisa_tf.export.saved_model.writing import export_model
 
 __all__ = ["export_model"]

@@ -3,13 +3,12 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from lisa_tf.corpus.sentence import Sentence
-from lisa_tf.corpus.store import shapes_of
 from lisa_tf.errors import ConfigError
 
 Update = Sequence[Sequence[Sentence]]
@@ -93,42 +92,3 @@ def labelling_size(sentence: Sentence) -> int:
 def size_in_pieces(sentence: Sentence) -> int:
     """Guesses how many pieces a transformer makes of a sentence. It halves attention's padding."""
     return max(labelling_size(sentence), len(_LIKELY_PIECE.findall(" ".join(sentence.words))))
-
-
-class UpdatePlan:
-    """The sentences of every update of a run, as a function of the seed and the step alone.
-
-    A run therefore resumes from its step number, on any number of devices.
-    """
-
-    def __init__(self, sentences: Sequence[Sentence], batching: Batching, seed: int) -> None:
-        self._shapes = shapes_of(sentences)
-        if batching.min_batches > 1:
-            share = math.ceil(self._shapes[:, 0].sum() / batching.min_batches)
-            batching = replace(batching, tokens=min(batching.tokens or share, share))
-        self.sentences = sentences
-        self.batching = batching
-        self.seed = seed
-        # Shuffling only swaps sentences of equal size, so every epoch has as many steps.
-        self.steps_per_epoch = len(self._indices(0))
-
-    def epoch(self, number: int) -> list[list[list[Sentence]]]:
-        """Returns an epoch's updates, each a list of batches."""
-        return list(map(self._fetch, self._indices(number)))
-
-    def updates(self, first_step: int) -> Iterator[list[list[Sentence]]]:
-        """Yields updates without end, having skipped `first_step` of them."""
-        number, skipped = divmod(first_step, self.steps_per_epoch)
-        while True:
-            yield from map(self._fetch, self._indices(number)[skipped:])
-            number, skipped = number + 1, 0
-
-    def _indices(self, epoch: int) -> list[list[np.ndarray]]:
-        random = np.random.default_rng([self.seed, epoch])
-        ranked, edges = self.batching.cut(self._shapes, random.permutation(len(self.sentences)))
-        batches = [ranked[edges[n] : edges[n + 1]] for n in random.permutation(len(edges) - 1)]
-        size = self.batching.accumulate
-        return [batches[start : start + size] for start in range(0, len(batches), size)]
-
-    def _fetch(self, update: list[np.ndarray]) -> list[list[Sentence]]:
-        return [[self.sentences[index] for index in batch] for batch in update]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lisa_tf.corpus.sentence import Frame, Sentence
-from lisa_tf.labeler.backend import OK
+from lisa_tf.labeler.backends.protocol import OK
 
 
 def failed(request: Sentence, error: str) -> Sentence:

@@ -10,21 +10,21 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from lisa_tf.corpus.cleaning import Cleaned, clean
-from lisa_tf.corpus.documents import lines_of, placed
-from lisa_tf.corpus.passages import cut_passages
-from lisa_tf.corpus.prose import split_sentences
+from lisa_tf.corpus.propbank.meanings import load_meanings
 from lisa_tf.corpus.results import Result, to_result
 from lisa_tf.corpus.sentence import Sentence
-from lisa_tf.datasets.meanings import load_meanings
+from lisa_tf.documents.cleaning import Cleaned, clean
+from lisa_tf.documents.english import is_word
+from lisa_tf.documents.lines import lines_of, placed
+from lisa_tf.documents.passages import cut_passages
+from lisa_tf.documents.sentences import split_sentences
 from lisa_tf.errors import LisaError, ModelError
 from lisa_tf.events import Event, to_events
 from lisa_tf.features.batch import make_batch
 from lisa_tf.features.batching import Batching, labelling_size
 from lisa_tf.labeler.answers import failed, read_answer
-from lisa_tf.labeler.backend import Backend
+from lisa_tf.labeler.backends.protocol import Backend
 from lisa_tf.labeler.filters import frame_filter
-from lisa_tf.labeler.notebooks import Results, displayable
 from lisa_tf.labeler.requests import (
     Item,
     check_text,
@@ -35,7 +35,7 @@ from lisa_tf.labeler.requests import (
     to_request,
 )
 from lisa_tf.labeler.streams import ahead, in_lists
-from lisa_tf.storage.english import is_word
+from lisa_tf.views.notebooks import Results, displayable
 
 logger = logging.getLogger(__name__)
 
@@ -163,7 +163,7 @@ class Labeler:
             yield from (next(cut) if sentence.is_raw else sentence for sentence in window)
 
     def split_prose(self, lines: Iterable[Sentence]) -> Iterator[Sentence]:
-        """Yields the sentences in the lines of documents; see `lisa_tf.corpus.documents`."""
+        """Yields the sentences in the lines of documents; see `lisa_tf.documents.lines`."""
         return split_sentences(self.tokenize(cut_passages(lines), is_prose=True))
 
     def split_documents(self, documents: Iterable[Sentence]) -> Iterator[Sentence]:

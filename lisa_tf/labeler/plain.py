@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from lisa_tf.corpus.documents import placed
+from lisa_tf.corpus.formats.lines import split_on_spaces
 from lisa_tf.corpus.sentence import Sentence
-from lisa_tf.corpus.text import split_on_spaces
+from lisa_tf.documents.lines import placed
 from lisa_tf.labeler.labeler import Labeler
 
 PLAIN_FORMATS = ("text", "lines", "tokens")

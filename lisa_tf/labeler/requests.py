@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from lisa_tf.corpus.jsonl import (
+from lisa_tf.corpus.formats.jsonl import (
     find_disagreement,
     from_request,
     from_result,

@@ -5,11 +5,11 @@ from typing import Any
 
 import tensorflow as tf
 
-from lisa_tf.layers.base import Layer, Shape, register
+from lisa_tf.decoding.graph.trees import to_attention
+from lisa_tf.keras_base import Layer, Shape, register
 from lisa_tf.layers.basic import Linear
 from lisa_tf.layers.dropout import Dropout
-from lisa_tf.layers.ops import very_negative
-from lisa_tf.layers.parse import to_attention
+from lisa_tf.ops import very_negative
 
 
 @register

@@ -6,9 +6,9 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from lisa_tf.layers.base import Layer, Shape, register
+from lisa_tf.keras_base import Layer, Shape, register
 from lisa_tf.layers.dropout import Dropout
-from lisa_tf.layers.ops import leaky_relu, project, zero_padding
+from lisa_tf.ops import leaky_relu, project, zero_padding
 
 
 @register

@@ -4,11 +4,11 @@ from typing import Any
 
 import tensorflow as tf
 
-from lisa_tf.layers.base import Layer, Shape, register
+from lisa_tf.decoding.graph.trees import to_attention
+from lisa_tf.keras_base import Layer, Shape, register
 from lisa_tf.layers.basic import Mlp
 from lisa_tf.layers.dropout import Dropout
-from lisa_tf.layers.ops import append_one, project, very_negative
-from lisa_tf.layers.parse import to_attention
+from lisa_tf.ops import append_one, project, very_negative
 
 _BATCH_MULTIPLE = 16
 

@@ -6,9 +6,10 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from lisa_tf.layers.base import register
-from lisa_tf.layers.ops import mask_or_all
-from lisa_tf.layers.viterbi import Viterbi, viterbi
+from lisa_tf.decoding.graph.chain import viterbi
+from lisa_tf.keras_base import register
+from lisa_tf.layers.viterbi import Viterbi
+from lisa_tf.ops import mask_or_all
 
 # Keeps every tag's probability, relative to the best tag's, well within float64.
 _WIDEST_GAP = 200.0

@@ -9,7 +9,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from lisa_tf.layers.base import Layer, Shape, register
+from lisa_tf.keras_base import Layer, Shape, register
 
 _PATTERNS, _PATTERN_SIZE = 256, 64
 _seeds: ContextVar[Iterator[tf.Tensor] | None] = ContextVar("seeds", default=None)

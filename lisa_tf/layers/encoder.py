@@ -4,11 +4,11 @@ from typing import Any
 
 import tensorflow as tf
 
+from lisa_tf.keras_base import Layer, Shape, register
 from lisa_tf.layers.attention import SelfAttention
-from lisa_tf.layers.base import Layer, Shape, register
 from lisa_tf.layers.basic import LayerNorm, Linear, Mlp
 from lisa_tf.layers.dropout import Dropout
-from lisa_tf.layers.ops import leaky_relu
+from lisa_tf.ops import leaky_relu
 
 
 @register

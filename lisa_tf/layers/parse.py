@@ -1,62 +1,15 @@
-"""Between heads and attention.
-
-Heads count from 1, with 0 for a root and -1 where unknown. In attention a root attends to itself.
-"""
+"""The loss of a dependency parser."""
 
 from typing import Any
 
 import keras
 import tensorflow as tf
-import tensorflow_text as tf_text
 
-from lisa_tf.layers.base import register
-from lisa_tf.layers.ops import cross_entropy
-
-
-def to_positions(heads: tf.Tensor) -> tf.Tensor:
-    """Returns the position, from 0, that each word attends to; -1 stays -1."""
-    own = tf.range(tf.shape(heads)[1])
-    return tf.where(heads == 0, own, tf.maximum(heads - 1, -1))
-
-
-def to_heads(positions: tf.Tensor) -> tf.Tensor:
-    """Reverses `to_positions`."""
-    own = tf.range(tf.shape(positions)[1])
-    return tf.where(positions == own, 0, tf.where(positions < 0, -1, positions + 1))
-
-
-def to_attention(heads: tf.Tensor, dtype: tf.DType = tf.float32) -> tf.Tensor:
-    """Returns one-hot `[batch, dependent, head]`, with a row of zeros for an unknown head."""
-    return tf.one_hot(to_positions(tf.cast(heads, tf.int32)), tf.shape(heads)[1], dtype=dtype)
-
-
-def best_trees(logits: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
-    """Returns the heads of the best tree with one root for `[batch, dependent, head]` logits."""
-    scores = tf.nn.log_softmax(tf.cast(tf.stop_gradient(logits), tf.float32))
-    # The solver treats an arc that is not finite as absent, and fails if no tree remains.
-    scores = tf.where(tf.math.is_finite(scores), scores, -1e9)
-    _, positions = tf_text.max_spanning_tree(tf.maximum(lengths, 1), scores)
-    return tf.where(tf.sequence_mask(lengths, tf.shape(logits)[1]), to_heads(positions), -1)
-
-
-def likeliest_heads(logits: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
-    """Returns each word's best head, with the first word of each cycle made a root.
-
-    It stands in for `best_trees` in training, since that runs only on the host.
-    """
-    positions = tf.argmax(logits, -1, tf.int32)
-    tokens = tf.shape(positions)[1]
-    own = tf.broadcast_to(tf.range(tokens), tf.shape(positions))
-
-    # `ahead` is `reach` steps up from each word, and `first` the first of the words on the way.
-    def double(reach: tf.Tensor, ahead: tf.Tensor, first: tf.Tensor) -> Any:
-        further, beyond = (tf.gather(part, ahead, batch_dims=1) for part in (ahead, first))
-        return 2 * reach, further, tf.minimum(first, beyond)
-
-    _, ahead, first = tf.while_loop(lambda reach, *_: reach < tokens, double, (1, positions, own))
-    # By now every way up has ended in a cycle, a root being a cycle of one.
-    is_root = tf.gather(first, ahead, batch_dims=1) == own
-    return tf.where(tf.sequence_mask(lengths, tokens), tf.where(is_root, 0, positions + 1), -1)
+from lisa_tf.decoding.graph.trees import (
+    to_positions,
+)
+from lisa_tf.keras_base import register
+from lisa_tf.ops import cross_entropy
 
 
 @register

@@ -4,11 +4,11 @@ from typing import Any
 
 import tensorflow as tf
 
+from lisa_tf.keras_base import Layer, Shape, register
 from lisa_tf.layers.attention import SelfAttention
-from lisa_tf.layers.base import Layer, Shape, register
 from lisa_tf.layers.basic import LayerNorm, Linear
 from lisa_tf.layers.dropout import Dropout
-from lisa_tf.layers.ops import mask_or_all
+from lisa_tf.ops import mask_or_all
 
 
 def _gelu(inputs: tf.Tensor) -> tf.Tensor:

@@ -6,13 +6,13 @@ import tensorflow as tf
 
 from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.labels import Labels
-from lisa_tf.layers.base import Layer, register
+from lisa_tf.keras_base import Layer, register
 from lisa_tf.layers.basic import Embedding, Linear
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.lstm import HighwayLstms
 from lisa_tf.layers.syntax.base import SyntaxEncoder
-from lisa_tf.models.decoder import Decoding, RoleDecoder
+from lisa_tf.models.heads.role_decoder import Decoding, RoleDecoder
 from lisa_tf.models.network import Encoding, Inputs, Parse, Search
 from lisa_tf.models.staged import Staged
 

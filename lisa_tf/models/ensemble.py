@@ -9,10 +9,10 @@ import tensorflow as tf
 from lisa_tf.errors import ModelError
 from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import Batch
-from lisa_tf.layers.base import register
-from lisa_tf.layers.vocabulary import Vocabulary
-from lisa_tf.models.base import Model, Reading, choose_predicates, with_parse
-from lisa_tf.models.decoder import Decoding, RoleDecoder
+from lisa_tf.features.graph.vocabulary import Vocabulary
+from lisa_tf.keras_base import register
+from lisa_tf.models.heads.role_decoder import Decoding, RoleDecoder
+from lisa_tf.models.model import Model, Reading, choose_predicates, with_parse
 from lisa_tf.models.parsing import read_arcs, read_relations
 
 

@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from lisa_tf.features.batch import NOT_GIVEN, Batch, Totals
+from lisa_tf.features.graph.rolesets import FromLexicon, FromRules
+from lisa_tf.features.graph.vocabulary import Vocabulary
 from lisa_tf.features.labels import Labels
-from lisa_tf.features.spelling import STRAIGHT_QUOTES
+from lisa_tf.features.rules.spelling import STRAIGHT_QUOTES
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.embedders.on_strings import features_of
-from lisa_tf.layers.vocabulary import Vocabulary
-from lisa_tf.models.base import predicates_of, token_mask
+from lisa_tf.models.model import predicates_of, token_mask
 from lisa_tf.models.network import Inputs
-from lisa_tf.models.roleset_names import FromLexicon, FromRules
 
 
 class Targets(NamedTuple):

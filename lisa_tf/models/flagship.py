@@ -4,23 +4,23 @@ from typing import Any
 
 import tensorflow as tf
 
+from lisa_tf.corpus.propbank.lexicon import Lexicon
 from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import NOT_GIVEN, UNKNOWN
 from lisa_tf.features.labels import Labels
-from lisa_tf.features.lexicon import Lexicon
-from lisa_tf.layers.base import Layer, register
+from lisa_tf.keras_base import Layer, register
 from lisa_tf.layers.biaffine import ArcScorer, RelationScorer
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.syntax.base import SyntaxEncoder
-from lisa_tf.models.decoder import Decoding, RoleDecoder
+from lisa_tf.models.heads.path_roles import PathRoles
+from lisa_tf.models.heads.role_decoder import Decoding, RoleDecoder
+from lisa_tf.models.heads.rolesets_by_lexicon import FUNCTION_SCORES, SenseChooser
+from lisa_tf.models.heads.rolesets_by_rule import RolesetTagger
+from lisa_tf.models.heads.words import WordTagger
 from lisa_tf.models.lisa_settings import LossWeights
 from lisa_tf.models.network import Encoding, Inputs, Search
-from lisa_tf.models.path_roles import PathRoles
-from lisa_tf.models.rolesets import RolesetTagger
-from lisa_tf.models.senses import FUNCTION_SCORES, SenseChooser
 from lisa_tf.models.staged import Staged
-from lisa_tf.models.tagger import WordTagger
 
 
 @register

@@ -4,26 +4,26 @@ from typing import Any
 
 import tensorflow as tf
 
+from lisa_tf.decoding.graph.trees import to_attention
 from lisa_tf.errors import ConfigError
 from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.labels import Labels
+from lisa_tf.keras_base import Layer, register
 from lisa_tf.layers.attention import SelfAttention
-from lisa_tf.layers.base import Layer, register
 from lisa_tf.layers.basic import Embedding, LayerNorm, Linear, Mlp
 from lisa_tf.layers.biaffine import ArcScorer, RelationScorer
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.encoder import EncoderBlock, InputConvolutions
-from lisa_tf.layers.ops import position_signal
-from lisa_tf.layers.parse import to_attention
 from lisa_tf.layers.syntax.base import SyntaxEncoder
-from lisa_tf.models.bilinear_roles import BilinearRoles
-from lisa_tf.models.decoder import Decoding, RoleDecoder
+from lisa_tf.models.heads.bilinear_roles import BilinearRoles
+from lisa_tf.models.heads.role_decoder import Decoding, RoleDecoder
+from lisa_tf.models.heads.rolesets_by_rule import RolesetTagger
+from lisa_tf.models.heads.words import WordTagger
 from lisa_tf.models.lisa_settings import INPUT, Dropouts, LossWeights, Sizes, Wiring, in_layer
 from lisa_tf.models.network import Encoding, Inputs, Parse, Search
-from lisa_tf.models.rolesets import RolesetTagger
 from lisa_tf.models.staged import Staged
-from lisa_tf.models.tagger import WordTagger
+from lisa_tf.ops import position_signal
 
 
 @register

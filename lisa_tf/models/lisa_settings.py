@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lisa_tf.errors import ConfigError
-from lisa_tf.layers.base import Settings, register
+from lisa_tf.keras_base import Settings, register
 
 INPUT = -1
 """The layer number of the input vectors, before they are projected to the encoder's width."""

@@ -7,14 +7,14 @@ from typing import Any
 
 import tensorflow as tf
 
+from lisa_tf.decoding.graph.trees import to_positions
 from lisa_tf.features.batch import Totals
+from lisa_tf.features.graph.rolesets import Offer
 from lisa_tf.layers.crf import crf_loss
-from lisa_tf.layers.ops import NEVER, cross_entropy, log_mass
-from lisa_tf.layers.parse import to_positions
-from lisa_tf.models.decoder import RoleDecoder
+from lisa_tf.models.heads.role_decoder import RoleDecoder
+from lisa_tf.models.heads.words import WordTagger
 from lisa_tf.models.network import Encoding, Inputs
-from lisa_tf.models.senses import Offer
-from lisa_tf.models.tagger import WordTagger
+from lisa_tf.ops import NEVER, cross_entropy, log_mass
 
 Losses = dict[str, tf.Tensor]
 

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from lisa_tf.features.batch import NOT_GIVEN
-from lisa_tf.layers.base import Layer
+from lisa_tf.keras_base import Layer
 from lisa_tf.layers.biaffine import RelationScorer
 from lisa_tf.layers.syntax.base import SyntaxEncoder
+from lisa_tf.models.heads.rolesets_by_lexicon import SenseChooser
+from lisa_tf.models.heads.rolesets_by_rule import RolesetTagger
 from lisa_tf.models.lisa_settings import LossWeights
-from lisa_tf.models.rolesets import RolesetTagger
-from lisa_tf.models.senses import SenseChooser
 
 Search = Callable[[tf.Tensor, tf.Tensor], tf.Tensor]
 """From `[batch, dependent, head]` logits and lengths to heads. The network is handed one."""

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from lisa_tf.decoding.graph.chain import viterbi
 from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.labels import Labels
-from lisa_tf.layers.base import Layer, register
+from lisa_tf.keras_base import Layer, register
 from lisa_tf.layers.basic import Embedding, Linear
 from lisa_tf.layers.biaffine import ArcScorer, RelationScorer
 from lisa_tf.layers.crf import Crf
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.lstm import BidirectionalLstms
-from lisa_tf.layers.viterbi import viterbi
 from lisa_tf.models.network import Encoding, Inputs, Search
 from lisa_tf.models.staged import Staged
 

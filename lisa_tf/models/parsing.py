@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import tensorflow as tf
 
+from lisa_tf.decoding.graph.trees import best_trees, to_positions
 from lisa_tf.features.batch import Batch
-from lisa_tf.layers.ops import cross_entropy
-from lisa_tf.layers.parse import best_trees, to_positions
-from lisa_tf.layers.vocabulary import Vocabulary
-from lisa_tf.models.base import Reading
+from lisa_tf.features.graph.vocabulary import Vocabulary
+from lisa_tf.models.model import Reading
 from lisa_tf.models.network import choose_heads
+from lisa_tf.ops import cross_entropy
 
 
 def read_arcs(

@@ -7,8 +7,8 @@ from typing import Any
 from lisa_tf.errors import ModelError
 from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import Batch
-from lisa_tf.layers.base import register
-from lisa_tf.models.base import Model, Reading, with_parse
+from lisa_tf.keras_base import register
+from lisa_tf.models.model import Model, Reading, with_parse
 
 logger = logging.getLogger(__name__)
 

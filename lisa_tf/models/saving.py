@@ -10,11 +10,11 @@ import keras
 import numpy as np
 import safetensors.numpy
 
-from lisa_tf.corpus.bio import Columns
+from lisa_tf.corpus.formats.bio import Columns
 from lisa_tf.errors import LisaError, ModelError
 from lisa_tf.files import StrPath, checksum, verify_checksums, write_checksums
-from lisa_tf.layers.base import blank_weights
-from lisa_tf.models.base import Model
+from lisa_tf.keras_base import blank_weights
+from lisa_tf.models.model import Model
 from lisa_tf.storage.saved import (
     ASSETS,
     FORMAT_VERSION,

@@ -5,18 +5,18 @@ from typing import Any
 
 import tensorflow as tf
 
+from lisa_tf.decoding.graph.trees import best_trees, likeliest_heads
 from lisa_tf.features.batch import Batch
-from lisa_tf.layers.base import overrides
+from lisa_tf.features.graph.rolesets import FromLexicon, FromRules
+from lisa_tf.keras_base import overrides
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.embedders.on_strings import vectors_of
-from lisa_tf.layers.ops import zero_padding
-from lisa_tf.layers.parse import best_trees, likeliest_heads
-from lisa_tf.models import base
-from lisa_tf.models.base import Model, Reading
+from lisa_tf.models import model as base
 from lisa_tf.models.featurizer import Example, Featurizer, Targets, straighten_quotes
 from lisa_tf.models.losses import Losses, role_loss, roleset_loss, sentence_losses
+from lisa_tf.models.model import Model, Reading
 from lisa_tf.models.network import Encoding, Inputs, Network
-from lisa_tf.models.roleset_names import FromLexicon, FromRules
+from lisa_tf.ops import zero_padding
 
 
 class Staged(Network, Model):

@@ -7,11 +7,11 @@ from typing import Any
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 from lisa_tf.errors import ModelError
+from lisa_tf.features.graph.pieces.base import Splitter
+from lisa_tf.features.graph.pieces.byte_pairs import BytePairs
+from lisa_tf.features.graph.pieces.sentencepiece import SentencePiece
+from lisa_tf.features.graph.pieces.wordpiece import WordPiece
 from lisa_tf.files import read_json, read_lines
-from lisa_tf.layers.pieces.base import Splitter
-from lisa_tf.layers.pieces.byte_pairs import BytePairs
-from lisa_tf.layers.pieces.sentencepiece import SentencePiece
-from lisa_tf.layers.pieces.wordpiece import WordPiece
 
 _CURE = (
     "Use a model with BERT's WordPiece, RoBERTa's byte-level BPE or SentencePiece's unigrams, "

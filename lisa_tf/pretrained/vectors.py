@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from lisa_tf.features.word_vectors import WordVectors, read_word_vectors
+from lisa_tf.corpus.formats.word_vectors import WordVectors, read_word_vectors
 from lisa_tf.files import StrPath
 from lisa_tf.pretrained.download import download
 

@@ -12,18 +12,18 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from lisa_tf.corpus import Columns, Sentence
+from lisa_tf.corpus.propbank.meanings import load_meanings
 from lisa_tf.corpus.results import to_result
-from lisa_tf.datasets.meanings import load_meanings
 from lisa_tf.errors import LisaError
 from lisa_tf.events import to_events
-from lisa_tf.events.writing import format_csv
 from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.filters import frame_filter
 from lisa_tf.labeler.requests import to_documents, to_object, to_request
-from lisa_tf.server.batching import Batcher
 from lisa_tf.server.limits import MAX_BYTES, Limits
-from lisa_tf.server.signatures import Annotated, Texts, to_outputs
-from lisa_tf.viz.html import template
+from lisa_tf.server.queue import Batcher
+from lisa_tf.server.tf_serving_api import Annotated, Texts, to_outputs
+from lisa_tf.views.event_writers import format_csv
+from lisa_tf.views.html import template
 
 _MAX_ITEMS = 10_000
 _ONLY_ITSELF = (

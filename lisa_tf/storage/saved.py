@@ -18,10 +18,12 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from lisa_tf.corpus import Columns
+from lisa_tf.corpus.formats.bio import Columns
 from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.features.abilities import Abilities
 from lisa_tf.files import checksum, read_json
+
+GRAPH_CHECKSUMS = "assets.extra/checksums.json"
 
 FORMAT_VERSION = 2
 MANIFEST = "model.json"

@@ -1,4 +1,4 @@
-"""Trains any model with one loop. It takes ordinary arguments; `lisa_tf.config` supplies them."""
+"""Trains any model with one loop. It takes ordinary arguments, which `config/` reads from gin."""
 
 from lisa_tf.training.experiment import Experiment, Optimization, Selection
 from lisa_tf.training.loop import train

@@ -9,12 +9,11 @@ from itertools import pairwise
 import numpy as np
 
 from lisa_tf.corpus import Sentence
+from lisa_tf.corpus.on_disk import StoredCorpus
 from lisa_tf.corpus.overlap import HeldOut
-from lisa_tf.corpus.store import StoredCorpus
 from lisa_tf.errors import ConfigError
-from lisa_tf.features.batching import UpdatePlan
-from lisa_tf.features.mixture import MixedPlan, Share
 from lisa_tf.training.experiment import Experiment
+from lisa_tf.training.plans import MixedPlan, Share, UpdatePlan
 
 logger = logging.getLogger(__name__)
 

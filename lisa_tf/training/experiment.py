@@ -11,24 +11,24 @@ import keras
 import numpy as np
 
 from lisa_tf.corpus import Columns, Sentence, read_corpus
-from lisa_tf.corpus.reading import FORMATS, stream_corpus
+from lisa_tf.corpus.datasets.places import find_split, split_if_built
+from lisa_tf.corpus.folds import deal_into_folds
+from lisa_tf.corpus.formats.reading import FORMATS, stream_corpus
+from lisa_tf.corpus.on_disk import shapes_of
+from lisa_tf.corpus.propbank.lexicon import Lexicon
 from lisa_tf.corpus.sentence import MAX_TOKENS
-from lisa_tf.corpus.store import shapes_of
-from lisa_tf.datasets.places import find_split, split_if_built
+from lisa_tf.decoding.transitions import with_transition_file
 from lisa_tf.errors import ConfigError, CorpusError, suggest
 from lisa_tf.features.batching import Batching
-from lisa_tf.features.folds import deal_into_folds
 from lisa_tf.features.labels import Labels
-from lisa_tf.features.lexicon import Lexicon
-from lisa_tf.features.transitions import with_transition_file
 from lisa_tf.layers.embedders.base import Concatenation, Embedder
 from lisa_tf.layers.syntax.base import SyntaxEncoder
 from lisa_tf.layers.syntax.combination import Combination
-from lisa_tf.models.base import Model
-from lisa_tf.models.extension import load_extended
-from lisa_tf.models.warm_start import copy_matching_weights
+from lisa_tf.models.model import Model
+from lisa_tf.training.new_labels import load_extended
 from lisa_tf.training.optimizers import Adadelta, Adam
 from lisa_tf.training.sources import Source
+from lisa_tf.training.warm_start import copy_matching_weights
 
 logger = logging.getLogger(__name__)
 

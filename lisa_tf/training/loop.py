@@ -14,19 +14,19 @@ import keras
 import tensorflow as tf
 
 from lisa_tf.errors import ConfigError
-from lisa_tf.export.saved_model import export_model, newest_version
+from lisa_tf.export.saved_model.writing import export_model, newest_version
 from lisa_tf.files import StrPath, read_json
-from lisa_tf.inference.cache import FrozenCache
+from lisa_tf.models.frozen_cache import FrozenCache
 from lisa_tf.models.saving import load_model, load_variables
 from lisa_tf.progress import progress_bar
 from lisa_tf.storage.runs import PROGRESS, STATE, Progress
 from lisa_tf.training.cluster import Cluster
 from lisa_tf.training.data import TrainingData
-from lisa_tf.training.datasets import distribute
 from lisa_tf.training.experiment import Experiment
+from lisa_tf.training.feeding import distribute
 from lisa_tf.training.run_directory import RunDirectory
 from lisa_tf.training.selector import Selector, check_training_data
-from lisa_tf.training.trainer import Trainer
+from lisa_tf.training.step import Trainer
 
 logger = logging.getLogger(__name__)
 

@@ -19,7 +19,7 @@ from lisa_tf.files import (
     remove_partial_directories,
     write_atomically,
 )
-from lisa_tf.models.base import Model
+from lisa_tf.models.model import Model
 from lisa_tf.models.saving import save_model, save_variables
 from lisa_tf.storage.runs import CONFIG, PROGRESS, STATE, Progress, Run, step_of, steps_in
 

@@ -7,11 +7,11 @@ import tensorflow as tf
 
 from lisa_tf.corpus import Sentence
 from lisa_tf.errors import CorpusError
-from lisa_tf.inference.cache import FrozenCache
-from lisa_tf.inference.live import LiveBackend
 from lisa_tf.labeler import Abilities, Labeler
+from lisa_tf.labeler.backends.live import LiveBackend
 from lisa_tf.labeler.evaluation import evaluate
-from lisa_tf.models.base import Model
+from lisa_tf.models.frozen_cache import FrozenCache
+from lisa_tf.models.model import Model
 from lisa_tf.storage.runs import Progress
 from lisa_tf.training.experiment import Selection
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from lisa_tf.corpus import Columns, Sentence
-from lisa_tf.corpus.reading import stream_corpus
+from lisa_tf.corpus.formats.reading import stream_corpus
 from lisa_tf.errors import ConfigError
 
 

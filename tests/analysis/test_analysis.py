@@ -7,12 +7,12 @@ import pytest
 import support
 from support import DEV_FILE
 
-from lisa_tf.analysis.breakdown import Breakdown, violations
-from lisa_tf.analysis.oracles import ORACLES, correct
-from lisa_tf.analysis.plots import STYLE, draw_f1
-from lisa_tf.analysis.significance import bootstrap, randomized_test
 from lisa_tf.corpus import Frame, Sentence
 from lisa_tf.corpus.tags import Span, to_tags
+from lisa_tf.scoring.analysis.breakdown import Breakdown, violations
+from lisa_tf.scoring.analysis.oracles import ORACLES, correct
+from lisa_tf.scoring.analysis.plots import STYLE, draw_f1
+from lisa_tf.scoring.analysis.significance import bootstrap, randomized_test
 from lisa_tf.scoring.counts import Counts
 
 

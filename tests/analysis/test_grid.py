@@ -7,8 +7,8 @@ import pytest
 import support
 from click.testing import CliRunner
 
-from lisa_tf.analysis.comparison import compare
 from lisa_tf.corpus import read_sentences
+from lisa_tf.scoring.analysis.comparison import compare
 
 
 @pytest.fixture

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import pytest
 import support
+import tiny_models
 from support import DEV_FILE
 
 import lisa_tf
 from lisa_tf.corpus import read_corpus
-from lisa_tf.corpus.conllu import format_conllu
-from lisa_tf.features.folds import deal_into_folds
-from lisa_tf.loading import open_model
+from lisa_tf.corpus.folds import deal_into_folds
+from lisa_tf.corpus.formats.conllu import format_conllu
+from lisa_tf.labeler.loading import open_model
 
 
 def scores(*args):
@@ -127,7 +128,7 @@ def test_jackknifing_parses_each_fold_with_a_model_that_never_saw_it(tmp_path):
         seen = {w.lower() for s, f in zip(parsed, folds, strict=True) if f != fold for w in s.words}
         assert set(model.embedder.parts[0].learned_words.entries) == seen
         held_out = [s for s, f in zip(parsed, folds, strict=True) if f == fold]
-        answers = support.labeler_of(model).annotate(support.requests(held_out))
+        answers = tiny_models.labeler_of(model).annotate(support.requests(held_out))
         assert [(s.pos, s.heads) for s in answers] == [(s.pos, s.heads) for s in held_out]
     dev = read_corpus([tmp_path / "jackknifed-dev.bio"])
     assert [s.frames for s in dev] == [s.frames for s in support.DEV]

@@ -9,8 +9,9 @@ import pytest
 import support
 from support import DEV_FILE
 
-from lisa_tf.config.experiment import configured
-from lisa_tf.corpus import read_corpus, writing
+from lisa_tf.corpus import read_corpus
+from lisa_tf.corpus.formats import writing
+from lisa_tf.training.config.experiment import configured
 
 TREES = "1 Dogs _ _ NNS _ 2 nsubj _ _\n2 bark _ _ VBP _ 0 root _ _\n\n1 Hi _ _ UH _ 0 root _ _\n"
 SKELETON = "d 0 0 [WORD] NNS (TOP* - - (ARG0*)\nd 0 1 [WORD] VBP *) bark bark.01 (V*)\n"

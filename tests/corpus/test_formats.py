@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lisa_tf.corpus import Columns, Frame, Sentence, read_corpus, read_sentences
-from lisa_tf.corpus.parses import with_parses
+from lisa_tf.corpus.formats.writing import WRITERS
+from lisa_tf.corpus.joining import with_parses
 from lisa_tf.corpus.tags import argument_spans, legalize, to_spans, to_tags
 from lisa_tf.corpus.trees import find_fault
-from lisa_tf.corpus.writing import WRITERS
 from lisa_tf.errors import CorpusError
 
 TAGS = st.sampled_from(["O", "B-A0", "I-A0", "B-C-A1", "I-C-A1", "B-V"])

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 import support
 
-from lisa_tf.corpus import Frame, Sentence, read_corpus, read_sentences, reading
+from lisa_tf.corpus import Frame, Sentence, read_corpus, read_sentences
+from lisa_tf.corpus.formats import reading
 from lisa_tf.errors import CorpusError
 
 WORDS, TAGS = ("Dogs", "bark", "."), ("B-A0", "B-V", "O")

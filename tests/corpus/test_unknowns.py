@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import support
 import tensorflow as tf
+import tiny_models
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lisa_tf.corpus import Frame, Sentence, read_corpus
-from lisa_tf.corpus.writing import WRITERS, losses
+from lisa_tf.corpus.formats.writing import WRITERS, losses
 from lisa_tf.errors import CorpusError
 from lisa_tf.features.labels import Labels
 from lisa_tf.scoring.scores import score
@@ -49,8 +49,8 @@ def test_unknowns_are_read_back(tmp_path_factory, undecided, headless):
 
 def test_only_what_is_known_of_a_word_makes_a_loss(tmp_path):
     sentence = read(PARTIAL, tmp_path / "a.bio")
-    model = support.tiny_flagship(dropout=0, own_trees=0)
-    batch = support.training_batch([sentence])
+    model = tiny_models.tiny_flagship(dropout=0, own_trees=0)
+    batch = tiny_models.training_batch([sentence])
     states = tf.Variable(np.random.normal(size=(1, 3, 8)), dtype=tf.float32)
     model.embed = lambda *_: tf.identity(states)
     with tf.GradientTape() as tape:

@@ -10,10 +10,10 @@ from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 from tensorflow_serving.config.model_server_config_pb2 import ModelServerConfig
 
 from lisa_tf.corpus.trees import find_fault
-from lisa_tf.export.serving_files import WARMUP, write_configs
+from lisa_tf.export.saved_model.grouping import in_groups
+from lisa_tf.export.saved_model.guards import screen
+from lisa_tf.export.saved_model.serving_files import WARMUP, write_configs
 from lisa_tf.features.batch import Batch, make_batch
-from lisa_tf.inference.grouping import in_groups
-from lisa_tf.inference.guards import screen
 from lisa_tf.labeler import Abilities
 
 pytestmark = pytest.mark.xdist_group("deployment")

@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lisa_tf
-from lisa_tf.cli import labelling
+from lisa_tf.cli import labelling_options as labelling
 from lisa_tf.events import COLUMNS
 
 pytestmark = pytest.mark.xdist_group("documents")

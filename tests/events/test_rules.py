@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lisa_tf.corpus import Frame, Sentence
+from lisa_tf.corpus.propbank.meanings import Meanings
 from lisa_tf.corpus.tags import Span, to_tags
 from lisa_tf.events import COLUMNS, to_events
-from lisa_tf.events.writing import format_csv
-from lisa_tf.viz.roles import Meanings
+from lisa_tf.views.event_writers import format_csv
 
 
 def sentence(tree, *frames):

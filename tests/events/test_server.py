@@ -20,7 +20,7 @@ from selenium.webdriver.support.ui import Select, WebDriverWait
 
 import lisa_tf
 from lisa_tf.server.limits import MAX_BYTES
-from lisa_tf.viz.html import format_page
+from lisa_tf.views.html import format_page
 
 pytestmark = pytest.mark.xdist_group("server")
 TEXTS = [" ".join(sentence.words) for sentence in support.DEV]

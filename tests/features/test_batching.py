@@ -5,14 +5,15 @@ import pytest
 import support
 
 from lisa_tf.corpus import Sentence, read_corpus
-from lisa_tf.errors import CorpusError
-from lisa_tf.features.batching import Batching, UpdatePlan, labelling_size, size_in_pieces
-from lisa_tf.features.folds import deal_into_folds
-from lisa_tf.features.transitions import (
+from lisa_tf.corpus.folds import deal_into_folds
+from lisa_tf.decoding.transitions import (
     bio_transitions,
     transition_log_probabilities,
     with_transition_file,
 )
+from lisa_tf.errors import CorpusError
+from lisa_tf.features.batching import Batching, labelling_size, size_in_pieces
+from lisa_tf.training.plans import UpdatePlan
 
 
 def test_an_epoch_holds_each_sentence_once_within_every_limit():

@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 import support
 import tensorflow as tf
+import tiny_models
 
 from lisa_tf import models
 from lisa_tf.corpus import Sentence
 from lisa_tf.features.batch import make_batch
-from lisa_tf.inference.cache import FrozenCache
+from lisa_tf.models.frozen_cache import FrozenCache
 from lisa_tf.pretrained import load_elmo
 
 SENTENCES = support.DEV[:6]
@@ -28,7 +29,7 @@ def test_a_cache_is_computed_once_and_leaves_the_mix_free(elmo, tmp_path):
     FrozenCache([elmo], SENTENCES, tmp_path)
     [path] = tmp_path.rglob("*.float32")
     written = path.stat().st_mtime_ns
-    check(support.shaken(elmo), FrozenCache([elmo], SENTENCES[::-1], tmp_path))
+    check(tiny_models.shaken(elmo), FrozenCache([elmo], SENTENCES[::-1], tmp_path))
     assert [p.stat().st_mtime_ns for p in tmp_path.rglob("*.float32")] == [written]
 
 

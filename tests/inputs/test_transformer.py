@@ -7,6 +7,7 @@ import pytest
 import safetensors.numpy
 import support
 import tensorflow as tf
+import tiny_models
 import tokenizers
 from serving import served_tags, tags_of
 from tiny_weights import HEADS, LAYERS, POSITIONS
@@ -14,8 +15,8 @@ from tiny_weights import HEADS, LAYERS, POSITIONS
 from lisa_tf import models
 from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.export import export_model
-from lisa_tf.layers.pieces.windows import Windows
-from lisa_tf.loading import open_model
+from lisa_tf.features.graph.pieces.windows import Windows
+from lisa_tf.labeler.loading import open_model
 from lisa_tf.pretrained import load_transformer
 
 KINDS = pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta"])
@@ -160,11 +161,13 @@ def test_a_repository_may_have_only_vocab_txt(weights, tmp_path, monkeypatch):
 
 def test_sentencepiece_survives_saving_and_runs_in_a_server(weights, tmp_path):
     inputs = load_transformer(weights / "xlm-roberta", 1, fine_tune=True)
-    model = support.shaken(models.BiLstm(support.LABELS, inputs, None, 4, 1, 4, detector_units=4))
+    model = tiny_models.shaken(
+        models.BiLstm(support.LABELS, inputs, None, 4, 1, 4, detector_units=4)
+    )
     version, sentences = export_model(model, tmp_path), support.DEV[:5]
     tags = served_tags(version, sentences)
     assert any(tags)
-    assert tags == tags_of(support.labeler_of(open_model(version)), sentences)
+    assert tags == tags_of(tiny_models.labeler_of(open_model(version)), sentences)
 
 
 def test_an_injected_parse_points_each_piece_at_its_heads_first_piece(weights):

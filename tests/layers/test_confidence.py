@@ -6,7 +6,7 @@ import tensorflow as tf
 
 from lisa_tf import layers
 from lisa_tf.corpus.tags import legalize, to_spans
-from lisa_tf.layers.confidence import span_probabilities
+from lisa_tf.decoding.graph.chain import span_probabilities
 
 TAGS = ["O", "B-A", "I-A", "B-V"]
 

@@ -2,13 +2,13 @@ import itertools
 
 import numpy as np
 import pytest
-import support
 import tensorflow as tf
+import tiny_models
 
 from lisa_tf.corpus.tags import legalize
 from lisa_tf.corpus.trees import find_fault
+from lisa_tf.decoding.graph.trees import likeliest_heads
 from lisa_tf.layers import Crf, CrfLoss, Viterbi, best_trees, bio_transitions
-from lisa_tf.layers.parse import likeliest_heads
 
 TAGS = ["O", "B-A0", "I-A0", "B-A1", "I-A1"]
 MASK = np.array([[1, 1, 1, 1], [1, 0, 0, 0], [0, 1, 0, 1], [1, 1, 1, 0]], bool)
@@ -58,7 +58,7 @@ def test_the_crf_equals_enumeration(seed):
     )
     crf = Crf(*rules)
     crf.build(scores.shape)
-    learned = [weight.numpy() for weight in support.shaken(crf).weights]
+    learned = [weight.numpy() for weight in tiny_models.shaken(crf).weights]
     fixed = [a + b for a, b in zip(potentials(*rules), learned, strict=True)]
     gold = np.zeros(MASK.shape, np.int32)
     with tf.GradientTape() as tape:

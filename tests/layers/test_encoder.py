@@ -1,8 +1,8 @@
 import keras
 import numpy as np
 import pytest
-import support
 import tensorflow as tf
+import tiny_models
 
 from lisa_tf import layers
 from lisa_tf.layers.basic import LayerNorm, Linear
@@ -27,14 +27,14 @@ def normal(*shape):
 
 def built(layer, *inputs):
     layer(*inputs)
-    return support.shaken(layer)
+    return tiny_models.shaken(layer)
 
 
 @pytest.mark.parametrize("name", SEQUENCE_LAYERS)
 def test_a_layer_obeys_a_keras_mask_and_survives_saving(name, tmp_path):
     ids = keras.Input((None,), dtype="int32")
     outputs = SEQUENCE_LAYERS[name]()(keras.layers.Embedding(9, 6, mask_zero=True)(ids))
-    model = support.shaken(keras.Model(ids, outputs))
+    model = tiny_models.shaken(keras.Model(ids, outputs))
     alone, padded = (
         model(np.array([[3, 1, 4]])),
         model(np.array([[3, 1, 4, 0, 0], [5, 6, 7, 8, 2]])),

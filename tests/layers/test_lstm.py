@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-import support
 import tensorflow as tf
+import tiny_models
 
 from lisa_tf.layers import Lstm
 
@@ -33,7 +33,7 @@ def test_outputs_and_gradients_equal_the_equations_whatever_the_padding(highway,
     inputs, above = tf.random.normal([4, 4, 5]), tf.random.normal([4, 4, 3])
     lstm = Lstm(3, backward, highway, dropout=0.1)
     lstm.build(inputs.shape)
-    support.shaken(lstm)
+    tiny_models.shaken(lstm)
 
     def with_gradients(function, inputs):
         with tf.GradientTape() as tape:

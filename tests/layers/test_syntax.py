@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 import support
 import tensorflow as tf
+import tiny_models
 
 from lisa_tf import layers
 from lisa_tf.corpus.trees import tree_positions
-from lisa_tf.layers.syntax.paths import Forest
+from lisa_tf.features.graph.paths import Forest
 from lisa_tf.layers.syntax.pattern import PATTERNS, find_patterns
 
 LABELS = layers.Labels(relations=["a", "b", "c"], tree_positions=[(0, 0), (0, 2), (1, 1), (3, 0)])
@@ -107,7 +108,7 @@ def compiled(encoder):
 @pytest.mark.parametrize("kind", ORACLES)
 def test_an_encoder_equals_its_recursive_version(kind):
     random = np.random.default_rng(0)
-    encoder = support.shaken(kind(LABELS, 3))
+    encoder = tiny_models.shaken(kind(LABELS, 3))
     encode = compiled(encoder)
     trees = [support.random_heads(random, size) for size in (2, 5, 9, 9)]
     chains = [list(range(9)), [*range(2, 9), 0]]
@@ -131,7 +132,7 @@ def test_an_encoder_equals_its_recursive_version(kind):
 
 @pytest.mark.parametrize("kind", ORACLES)
 def test_gradients_equal_finite_differences(kind):
-    encoder = support.shaken(kind(LABELS, 3))
+    encoder = tiny_models.shaken(kind(LABELS, 3))
     encode, inputs = compiled(encoder), ([[2, 0, 4, 2, 4]], [list("abcab")], [[0, 1], [0, 4]])
     for weight, gradient in zip(encoder.trainable_weights, encode(*inputs)[1], strict=True):
         start, direction, losses = weight.numpy(), np.random.normal(size=weight.shape), []

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lisa_tf.corpus import Sentence
-from lisa_tf.corpus.prose import split_sentences
-from lisa_tf.corpus.text import cut_at
-from lisa_tf.inference.text import find_words
-from lisa_tf.layers.tokenizer import tokenize
+from lisa_tf.corpus.formats.lines import cut_at
+from lisa_tf.documents.sentences import split_sentences
+from lisa_tf.features.graph.tokenizer import tokenize
+from lisa_tf.labeler.backends.graph_tokenizer import find_words
 
 TEXTS = st.text(st.sampled_from("aAn't’.-@1/ \t\n\u00a0é中😀\u0301\0\x1b\"?"), max_size=30)
 

@@ -7,14 +7,15 @@ import numpy as np
 import pytest
 import support
 import tensorflow as tf
+import tiny_models
 
 import lisa_tf
 from lisa_tf import layers, models
-from lisa_tf.conversion import add_light_form
-from lisa_tf.datasets.frames import frame_lexicon
+from lisa_tf.corpus.propbank.frame_files import frame_lexicon
+from lisa_tf.export.onnx import add_light_form
 from lisa_tf.features.batch import make_batch
 from lisa_tf.files import write_checksums
-from lisa_tf.light import backend
+from lisa_tf.labeler.backends import light as backend
 from lisa_tf.pretrained import load_transformer
 
 SENTENCES = [*support.DEV[:8], next(s for s in support.TRAIN if not s.frames)]
@@ -24,7 +25,7 @@ CRF = models.Decoding(crf=True, own_roles=True, unique_roles=True)
 def on_transformer(folder, fine_tune, **settings):
     parts = [load_transformer(folder, fine_tune=fine_tune), layers.Spelling(4, 64)]
     inputs = layers.Concatenation(parts)
-    return support.shaken(
+    return tiny_models.shaken(
         models.Flagship(support.LABELS, inputs, None, 8, 4, 4, 4, **settings), 0.2
     )
 
@@ -34,19 +35,21 @@ MODELS = {
     "flagship-frozen": lambda weights: on_transformer(
         weights / "xlm-roberta", False, straight_quotes=False
     ),
-    "flagship-lexicon": lambda _: support.tiny_flagship(
+    "flagship-lexicon": lambda _: tiny_models.tiny_flagship(
         lexicon=frame_lexicon(support.FRAMES), decoding=CRF
     ),
-    "lisa": lambda _: support.tiny_lisa(pos_heads=[(1, 1)]),
-    "lisa-attention": lambda _: support.tiny_lisa(parser="attention", parse_heads=[(0, 1), (1, 0)]),
-    "lisa-pattern": lambda _: support.tiny_lisa(
+    "lisa": lambda _: tiny_models.tiny_lisa(pos_heads=[(1, 1)]),
+    "lisa-attention": lambda _: tiny_models.tiny_lisa(
+        parser="attention", parse_heads=[(0, 1), (1, 0)]
+    ),
+    "lisa-pattern": lambda _: tiny_models.tiny_lisa(
         layers.Pattern(support.LABELS, 4), relation_heads=[(1, 1)], harden_parse=True
     ),
-    "lisa-indicator": lambda _: support.tiny_lisa(
+    "lisa-indicator": lambda _: tiny_models.tiny_lisa(
         indicator=4, find_predicates=False, parse_layer=None, parse_heads=[]
     ),
-    "bilstm": lambda _: support.tiny_bilstm(),
-    "bilstm-tree-gru": lambda _: support.tiny_bilstm(layers.TreeGru, detector_units=0),
+    "bilstm": lambda _: tiny_models.tiny_bilstm(),
+    "bilstm-tree-gru": lambda _: tiny_models.tiny_bilstm(layers.TreeGru, detector_units=0),
 }
 
 
@@ -98,7 +101,7 @@ def test_what_has_no_light_form_says_why_and_runs_on_tensorflow(name, cause, tmp
 
 
 def test_a_damaged_or_newer_light_form_is_refused(tmp_path):
-    models.save_model(support.tiny_bilstm(), tmp_path)
+    models.save_model(tiny_models.tiny_bilstm(), tmp_path)
     add_light_form(tmp_path)
     (tmp_path / "light/description.json.gz").write_bytes(gzip.compress(b'{"version": 99}'))
     with pytest.raises(lisa_tf.LisaError, match="checksum differs"):

@@ -13,12 +13,13 @@ from importlib.metadata import packages_distributions
 
 import pytest
 import support
+import tiny_models
 
 import lisa_tf
 from lisa_tf import models
-from lisa_tf.conversion import add_light_form
-from lisa_tf.inference.live import LiveBackend
+from lisa_tf.export.onnx import add_light_form
 from lisa_tf.labeler import Labeler
+from lisa_tf.labeler.backends.live import LiveBackend
 
 TEXTS = [" ".join(sentence.words) for sentence in support.DEV]
 ONLY_THE_LIGHT_SET = """if True:
@@ -72,7 +73,7 @@ def test_a_warm_labeler_works_after_a_fork():
 
 
 def test_one_on_tensorflow_refuses_after_a_fork_and_does_not_hang(monkeypatch):
-    labeler = support.labeler_of(support.tiny_lisa())
+    labeler = tiny_models.labeler_of(tiny_models.tiny_lisa())
     monkeypatch.setattr("os.getpid", lambda: -1)
     with pytest.raises(lisa_tf.LisaError, match="lisa pack"):
         labeler.label([["Hello"]])
@@ -90,7 +91,7 @@ def test_a_pickle_is_small_and_opens_once_in_each_process(fast):
 def test_a_pickle_notices_that_its_model_was_replaced(tmp_path):
     def save():
         shutil.rmtree(tmp_path)
-        models.save_model(support.tiny_bilstm(), tmp_path)
+        models.save_model(tiny_models.tiny_bilstm(), tmp_path)
         add_light_form(tmp_path)
 
     save()
@@ -121,7 +122,7 @@ def test_threads_share_a_labeler_within_its_bound(fast):
 
 
 def test_cold_threads_compile_a_model_once():
-    backend = LiveBackend(support.tiny_bilstm(), quick_start=True)
+    backend = LiveBackend(tiny_models.tiny_bilstm(), quick_start=True)
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(Labeler(backend).label, [[["Mia", "slept"]]] * 4))
     support.assert_same_results(found, found[:1] * 4)

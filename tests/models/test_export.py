@@ -4,13 +4,14 @@ import shutil
 import numpy as np
 import pytest
 import support
+import tiny_models
 from serving import served_tags, tags_of
 
 import lisa_tf
 from lisa_tf import layers, models
 from lisa_tf.errors import ModelError
 from lisa_tf.export import export_model
-from lisa_tf.loading import open_model
+from lisa_tf.labeler.loading import open_model
 
 
 def test_an_export_gives_the_live_labels_with_any_supplies(trained):
@@ -23,8 +24,8 @@ def test_an_export_gives_the_live_labels_with_any_supplies(trained):
 def test_several_models_export_as_one(tmp_path, kind):
     first = layers.TreePosition if kind == "pipeline" else layers.TreeGru
     parts = [
-        support.tiny_bilstm(first),
-        support.tiny_parser() if kind == "pipeline" else support.tiny_lisa(),
+        tiny_models.tiny_bilstm(first),
+        tiny_models.tiny_parser() if kind == "pipeline" else tiny_models.tiny_lisa(),
     ]
     parts[0].detector_classifier.bias.assign([0, 50])
     for name, part in zip("ab", parts, strict=True):
@@ -34,16 +35,16 @@ def test_several_models_export_as_one(tmp_path, kind):
     else:
         args, whole = [f"{tmp_path / 'a'},{tmp_path / 'b'}"], models.Ensemble(parts)
     support.lisa("export", *args, "--export_dir", tmp_path / "export")
-    expected = tags_of(support.labeler_of(whole), support.DEV)
+    expected = tags_of(tiny_models.labeler_of(whole), support.DEV)
     assert any(expected)
     assert served_tags(tmp_path / "export/1", support.DEV) == expected
     reloaded = open_model(tmp_path / "export")
-    batch = support.training_batch(support.DEV[:3])
+    batch = tiny_models.training_batch(support.DEV[:3])
     np.testing.assert_array_equal(reloaded.annotate(batch)["tags"], whole.annotate(batch)["tags"])
 
 
 def test_packed_weights_are_within_half_a_step_of_the_originals(tmp_path):
-    model = support.tiny_lisa(inputs=layers.Spelling(16, 4096))
+    model = tiny_models.tiny_lisa(inputs=layers.Spelling(16, 4096))
     models.save_model(model, tmp_path / "whole")
     support.lisa("pack", tmp_path / "whole", tmp_path / "packed")
     sizes = [(tmp_path / n / "weights.safetensors").stat().st_size for n in ("whole", "packed")]
@@ -58,7 +59,7 @@ def test_packed_weights_are_within_half_a_step_of_the_originals(tmp_path):
 
 def test_each_export_is_the_next_version_and_the_newest_is_loaded(tmp_path):
     (tmp_path / "9").mkdir()
-    assert export_model(support.tiny_parser(), tmp_path) == tmp_path / "10"
+    assert export_model(tiny_models.tiny_parser(), tmp_path) == tmp_path / "10"
     assert set(lisa_tf.load(tmp_path).label([["a"]])[0]) == {"words", "pos", "heads", "relations"}
 
 
@@ -89,7 +90,7 @@ def test_a_file_that_was_cut_short_is_refused_by_name(trained, tmp_path, name):
     ],
 )
 def test_a_later_format_or_a_foreign_class_is_refused(tmp_path, change, cause):
-    models.save_model(support.tiny_bilstm(), tmp_path)
+    models.save_model(tiny_models.tiny_bilstm(), tmp_path)
     manifest = json.loads((tmp_path / "model.json").read_text())
     (tmp_path / "model.json").write_text(json.dumps(manifest | change))
     (tmp_path / "checksums.json").write_text("{}")

@@ -1,7 +1,7 @@
 from itertools import count, islice
 
 import pytest
-import support
+import tiny_models
 
 import lisa_tf
 from lisa_tf import layers
@@ -98,7 +98,7 @@ def test_several_roots_and_unseen_relations_are_accepted_with_a_warning(labeler,
 
 
 def test_a_model_says_what_it_must_be_given():
-    labeler = support.labeler_of(support.tiny_bilstm(layers.TreePosition, detector_units=0))
+    labeler = tiny_models.labeler_of(tiny_models.tiny_bilstm(layers.TreePosition, detector_units=0))
     with pytest.raises(lisa_tf.LisaError, match="--predicates gold"):
         labeler.label([WORDS])
     with pytest.raises(lisa_tf.LisaError, match="--parser MODEL"):

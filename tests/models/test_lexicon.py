@@ -7,20 +7,21 @@ import numpy as np
 import pytest
 import support
 import tensorflow as tf
+import tiny_models
 from hypothesis import given
 from hypothesis import strategies as st
 from serving import served_tags, tags_of
 
 from lisa_tf import layers, models
 from lisa_tf.corpus import Frame, Sentence
+from lisa_tf.corpus.propbank.examples import frame_examples
+from lisa_tf.corpus.propbank.frame_files import frame_lexicon
+from lisa_tf.corpus.propbank.inflections import inflections_of
+from lisa_tf.corpus.propbank.lexicon import Lexicon
 from lisa_tf.corpus.tags import legalize, to_spans
-from lisa_tf.datasets.frame_examples import frame_examples
-from lisa_tf.datasets.frames import frame_lexicon
-from lisa_tf.datasets.inflections import inflections_of
 from lisa_tf.export import export_model
-from lisa_tf.features.lexicon import Lexicon
-from lisa_tf.models.decoder import RoleDecoder
-from lisa_tf.models.extension import load_extended
+from lisa_tf.models.heads.role_decoder import RoleDecoder
+from lisa_tf.training.new_labels import load_extended
 
 pytestmark = pytest.mark.xdist_group("lexicon")
 
@@ -77,7 +78,7 @@ def test_the_command_fetches_the_files_that_experiments_read(tmp_path):
 
 
 def test_whatever_its_weights_a_model_invents_no_roleset(lexicon):
-    labeler = support.labeler_of(support.tiny_flagship(lexicon=lexicon))
+    labeler = tiny_models.labeler_of(tiny_models.tiny_flagship(lexicon=lexicon))
     wanted = {
         "They dug": "dig.01",  # Never seen in training.
         "They bought": "buy.01",  # Only seen in training.
@@ -89,32 +90,34 @@ def test_whatever_its_weights_a_model_invents_no_roleset(lexicon):
 
 
 def test_fine_tuning_adds_a_roleset_and_keeps_the_others_vectors(lexicon, tmp_path):
-    old = support.tiny_flagship(lexicon=lexicon)
+    old = tiny_models.tiny_flagship(lexicon=lexicon)
     models.save_model(old, tmp_path / "old")
     own = Sentence(("We", "Blorfed"), frames=(Frame(1, ("B-ARG9", "B-V"), "blorf", "07"),))
     new = load_extended(tmp_path / "old", layers.Labels.count([own]))
-    assert frame_of(support.labeler_of(new), "They blorfed").roleset == "blorf.07"
+    assert frame_of(tiny_models.labeler_of(new), "They blorfed").roleset == "blorf.07"
     assert np.array_equal(new.senses.vectors.table.numpy()[:-1], old.senses.vectors.table)
 
 
 def test_a_particle_verb_is_chosen_only_with_its_particle(lexicon):
-    model = support.tiny_flagship(lexicon=lexicon)
+    model = tiny_models.tiny_flagship(lexicon=lexicon)
     distances = model.senses.particle_distances.table
     distances.assign(distances + 1000)
-    labeler = support.labeler_of(model)
+    labeler = tiny_models.labeler_of(model)
     assert frame_of(labeler, "They turned it down").roleset == "turn_down.05"
     assert frame_of(labeler, "They turned it over").roleset == "turn.01"
 
 
 @pytest.mark.parametrize("own_roles", [False, True])
 def test_a_numbered_role_that_the_roleset_lacks_can_be_forbidden(lexicon, own_roles):
-    model = support.tiny_flagship(lexicon=lexicon, decoding=models.Decoding(own_roles=own_roles))
+    model = tiny_models.tiny_flagship(
+        lexicon=lexicon, decoding=models.Decoding(own_roles=own_roles)
+    )
     bias = model.roles.classifier.bias
     tag = np.arange(-bias.shape[0], 0) == support.LABELS.tags.index("B-ARG1") - len(
         support.LABELS.tags
     )
     bias.assign(bias + 1000 * tag)
-    labeler = support.labeler_of(model)
+    labeler = tiny_models.labeler_of(model)
     assert frame_of(labeler, "They dug").tags == ("B-ARG1", "B-V")
     assert ("B-ARG1" in frame_of(labeler, "They slept").tags) is not own_roles
 
@@ -145,22 +148,22 @@ def test_it_learns_alone_as_in_a_batch_and_survives_saving_and_export(lexicon, t
     sentences = [*support.DEV[:3], *frame_examples(support.FRAMES)]
     labels = layers.Labels.count([*support.TRAIN, *sentences])
     inputs = layers.Spelling(8, 512)  # With one vector for all unknown words, heads would tie.
-    model = support.tiny_flagship(
+    model = tiny_models.tiny_flagship(
         labels, inputs, lexicon=lexicon, decoding=decoding, dropout=0, own_trees=0
     )
-    batch = support.training_batch(sentences)
+    batch = tiny_models.training_batch(sentences)
     with tf.GradientTape() as tape:
         whole = model.compute_losses(batch)
     assert all(g is not None for g in tape.gradient(whole, model.trainable_weights))
     totals = support.Totals.of(sentences)
-    parts = [model.compute_losses(support.training_batch([s], totals)) for s in sentences]
+    parts = [model.compute_losses(tiny_models.training_batch([s], totals)) for s in sentences]
     assert float(whole["rolesets"]) > 0
     for task, loss in whole.items():
         assert float(loss) == pytest.approx(sum(float(part[task]) for part in parts), rel=1e-4)
 
     models.save_model(model, tmp_path / "saved")
     requests = [replace(s, undecided=()) for s in support.requests(sentences, predicates=True)]
-    live, loaded = map(support.labeler_of, (model, models.load_model(tmp_path / "saved")))
+    live, loaded = map(tiny_models.labeler_of, (model, models.load_model(tmp_path / "saved")))
     assert list(loaded.annotate(requests)) == list(live.annotate(requests))
     assert served_tags(export_model(model, tmp_path / "export"), sentences) == tags_of(
         live, sentences

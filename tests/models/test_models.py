@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import support
 import tensorflow as tf
+import tiny_models
 
 from lisa_tf import layers, models
 from lisa_tf.corpus import Sentence
@@ -12,28 +13,28 @@ from lisa_tf.corpus.trees import find_fault
 from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.features.batch import Totals
 from lisa_tf.layers.dropout import dropout_seed
-from lisa_tf.models.decoder import RoleDecoder
+from lisa_tf.models.heads.role_decoder import RoleDecoder
 from lisa_tf.training import Optimization
 
 SENTENCES = [*support.DEV[:7], next(s for s in support.TRAIN if not s.frames)]
 MODELS = {
-    "lisa": lambda: support.tiny_lisa(pos_heads=[(1, 1)]),
-    "attention-crf": lambda: support.tiny_lisa(
+    "lisa": lambda: tiny_models.tiny_lisa(pos_heads=[(1, 1)]),
+    "attention-crf": lambda: tiny_models.tiny_lisa(
         decoding=models.Decoding(crf=True), parser="attention", parse_heads=[(0, 1), (1, 0)]
     ),
-    "lisa-sdp": lambda: support.tiny_lisa(
+    "lisa-sdp": lambda: tiny_models.tiny_lisa(
         layers.ShortestPath(support.LABELS, 4), relation_heads=[(1, 1)], harden_parse=True
     ),
-    "indicator": lambda: support.tiny_lisa(indicator=4, find_predicates=False),
-    "tree-gru": lambda: support.tiny_bilstm(layers.TreeGru),
-    "flagship": lambda: support.tiny_flagship(decoding=models.Decoding(crf=True)),
-    "parser": support.tiny_parser,
+    "indicator": lambda: tiny_models.tiny_lisa(indicator=4, find_predicates=False),
+    "tree-gru": lambda: tiny_models.tiny_bilstm(layers.TreeGru),
+    "flagship": lambda: tiny_models.tiny_flagship(decoding=models.Decoding(crf=True)),
+    "parser": tiny_models.tiny_parser,
 }
 
 
 @pytest.mark.parametrize("name", MODELS)
 def test_a_sentences_labels_are_legal_and_independent_of_its_batch(name):
-    labeler = support.labeler_of(MODELS[name]())
+    labeler = tiny_models.labeler_of(MODELS[name]())
     needs = labeler.abilities.needs_predicates, labeler.abilities.needs_parse
     requests = support.requests(SENTENCES[:4], *needs) + support.requests(SENTENCES[4:], True, True)
     together = list(labeler.annotate(requests))
@@ -54,8 +55,8 @@ def test_a_batchs_losses_are_the_sum_of_its_sentences_and_reach_every_weight(nam
             layer.rate = 0
     totals = Totals.of(sentences)
     with tf.GradientTape() as tape:
-        whole = model.compute_losses(support.training_batch(sentences))
-    parts = [model.compute_losses(support.training_batch([s], totals)) for s in sentences]
+        whole = model.compute_losses(tiny_models.training_batch(sentences))
+    parts = [model.compute_losses(tiny_models.training_batch([s], totals)) for s in sentences]
     for task, loss in whole.items():
         assert float(loss) == pytest.approx(sum(float(part[task]) for part in parts), rel=1e-4)
     for weight, gradient in zip(
@@ -68,7 +69,7 @@ def test_a_batchs_losses_are_the_sum_of_its_sentences_and_reach_every_weight(nam
 
 def test_what_is_not_annotated_costs_nothing():
     sentence = Sentence(support.DEV[0].words)
-    losses = MODELS["lisa"]().compute_losses(support.training_batch([sentence]))
+    losses = MODELS["lisa"]().compute_losses(tiny_models.training_batch([sentence]))
     assert {task: float(loss) for task, loss in losses.items()} == dict.fromkeys(
         ["roles", "words", "arcs", "relations"], 0
     )
@@ -81,7 +82,7 @@ def test_the_injected_head_is_the_given_tree(name, monkeypatch):
     mix = attention.mix
     monkeypatch.setattr(attention, "mix", lambda w, *rest: seen.append(w[0, 0]) or mix(w, *rest))
     for parse in (True, False):
-        model.read(support.training_batch(support.requests([sentence], parse=parse)))
+        model.read(tiny_models.training_batch(support.requests([sentence], parse=parse)))
     tree = np.eye(len(sentence))[[h - 1 if h else i for i, h in enumerate(sentence.heads)]]
     np.testing.assert_array_equal(seen[0], tree)
     assert not np.allclose(seen[1], tree)
@@ -100,13 +101,19 @@ def test_the_injected_head_is_the_given_tree(name, monkeypatch):
 )
 def test_impossible_wiring_is_refused(wiring, cause):
     with pytest.raises(ConfigError, match=cause):
-        support.tiny_lisa(**wiring)
+        tiny_models.tiny_lisa(**wiring)
 
 
 def test_an_ensemble_averages_log_probabilities_and_shares_a_parse():
-    lisa, bilstm = support.tiny_lisa(), support.tiny_bilstm(layers.Pattern, detector_units=0)
+    lisa, bilstm = (
+        tiny_models.tiny_lisa(),
+        tiny_models.tiny_bilstm(layers.Pattern, detector_units=0),
+    )
     ensemble = models.Ensemble([bilstm, lisa])
-    batch, frames = support.training_batch(support.requests(SENTENCES[:1])), tf.constant([[0, 1]])
+    batch, frames = (
+        tiny_models.training_batch(support.requests(SENTENCES[:1])),
+        tf.constant([[0, 1]]),
+    )
     first = lisa.read(batch)
     second = bilstm.read(batch._replace(heads=first.heads, relations=first.relations))
     expected = sum(tf.nn.log_softmax(r.score_roles(frames)) for r in (first, second)) / 2
@@ -116,7 +123,7 @@ def test_an_ensemble_averages_log_probabilities_and_shares_a_parse():
 
 @pytest.mark.parametrize("name", ["attention-crf", "parser"])
 def test_an_ensemble_of_one_model_twice_is_that_model(name):
-    model, batch = MODELS[name](), support.training_batch(support.requests(SENTENCES))
+    model, batch = MODELS[name](), tiny_models.training_batch(support.requests(SENTENCES))
     found, expected = models.Ensemble([model, model]).annotate(batch), model.annotate(batch)
     assert found.keys() == expected.keys()
     for key, values in expected.items():
@@ -127,19 +134,19 @@ def test_an_ensemble_of_one_model_twice_is_that_model(name):
 def test_members_with_other_labels_are_refused_by_the_difference():
     labels = replace(support.LABELS, tags=[*support.LABELS.tags, "B-ODD"])
     with pytest.raises(ModelError, match="only member 2 has B-ODD"):
-        models.Ensemble([support.tiny_bilstm(), support.tiny_bilstm(labels=labels)])
+        models.Ensemble([tiny_models.tiny_bilstm(), tiny_models.tiny_bilstm(labels=labels)])
 
 
 def test_a_pipeline_is_its_labeller_given_its_parsers_trees():
-    parser, labeller = support.tiny_parser(), support.tiny_bilstm(layers.ShortestPath)
-    batch = support.training_batch(support.requests(SENTENCES, predicates=True))
+    parser, labeller = tiny_models.tiny_parser(), tiny_models.tiny_bilstm(layers.ShortestPath)
+    batch = tiny_models.training_batch(support.requests(SENTENCES, predicates=True))
     parse = parser.annotate(batch)
     expected = labeller.annotate(batch._replace(heads=parse["heads"], relations=parse["relations"]))
     found = models.Pipeline(parser, labeller).annotate(batch)
     for name, values in (parse | expected).items():
         np.testing.assert_array_equal(found[name], values)
     with pytest.raises(ModelError, match="reads no parse"):
-        models.Pipeline(parser, support.tiny_bilstm())
+        models.Pipeline(parser, tiny_models.tiny_bilstm())
 
 
 @pytest.mark.parametrize("name", ["lisa-sdp", "tree-gru", "flagship", "parser"])
@@ -147,7 +154,7 @@ def test_mixed_precision_gives_nearly_the_losses_and_saves_as_float32(name, tmp_
     with Optimization(mixed_precision=True).precision():
         mixed = MODELS[name]()
     models.save_model(mixed, tmp_path)
-    batch, losses = support.training_batch(SENTENCES), []
+    batch, losses = tiny_models.training_batch(SENTENCES), []
     for model, dtype in ((mixed, "bfloat16"), (models.load_model(tmp_path), "float32")):
         assert {layer.compute_dtype for layer in model._flatten_layers()} == {dtype}
         with dropout_seed(tf.constant([1, 2], tf.int64)):

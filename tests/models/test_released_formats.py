@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 import support
 import tensorflow as tf
+import tiny_models
 from serving import tags_of
 
 import lisa_tf
 from lisa_tf.corpus import read_corpus
-from lisa_tf.loading import open_model
+from lisa_tf.labeler.loading import open_model
 
 FORMAT_1 = support.DATA / "format-1"
 SENTENCES = read_corpus([FORMAT_1 / "corpus.bio"])
@@ -23,7 +24,7 @@ def expected(name):
 
 def role_scores(path):
     """Returns the logits of the first sentence's roles, with its second word as the predicate."""
-    reading = open_model(path).read(support.training_batch(support.requests(SENTENCES[:1])))
+    reading = open_model(path).read(tiny_models.training_batch(support.requests(SENTENCES[:1])))
     return reading.score_roles(tf.constant([[0, 1]])).numpy()
 
 

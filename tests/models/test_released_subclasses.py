@@ -4,15 +4,16 @@ import numpy as np
 import pytest
 import support
 import tensorflow as tf
+import tiny_models
 
 from lisa_tf import layers, models
 from lisa_tf.labeler import Abilities
 from lisa_tf.layers.basic import Linear
-from lisa_tf.models.base import Reading
-from lisa_tf.models.decoder import RoleDecoder
+from lisa_tf.models.heads.role_decoder import RoleDecoder
+from lisa_tf.models.model import Reading
 from lisa_tf.training import Optimization
-from lisa_tf.training.datasets import distribute
-from lisa_tf.training.trainer import Trainer
+from lisa_tf.training.feeding import distribute
+from lisa_tf.training.step import Trainer
 
 
 class Lengths(layers.Embedder):
@@ -64,8 +65,8 @@ def bilstm(kind, inputs):
     ids=["model", "embedders", "family"],
 )
 def test_training_goes_through_the_subclasss_own_methods(make):
-    model, sentences = support.shaken(make()), support.TRAIN[:3]
-    expected = model.compute_losses(support.training_batch(sentences))["roles"]
+    model, sentences = tiny_models.shaken(make()), support.TRAIN[:3]
+    expected = model.compute_losses(tiny_models.training_batch(sentences))["roles"]
     strategy = tf.distribute.get_strategy()
     batches = distribute([[sentences]], strategy, model=model)
     measures = Trainer(model, Optimization(), strategy).step(batches, 1, 1, 1.0)

@@ -3,14 +3,15 @@ import numpy as np
 import pytest
 import support
 import tensorflow as tf
+import tiny_models
 
 from lisa_tf import layers, models
 from lisa_tf.corpus import Frame, Sentence
 from lisa_tf.features.batch import Totals
-from lisa_tf.models.extension import load_extended
+from lisa_tf.features.graph.rolesets import FromRules
+from lisa_tf.models.heads.rolesets_by_rule import RolesetTagger
 from lisa_tf.models.losses import roleset_loss
-from lisa_tf.models.roleset_names import FromRules
-from lisa_tf.models.rolesets import RolesetTagger
+from lisa_tf.training.new_labels import load_extended
 
 # A word, which of three contexts it is in, and its roleset.
 SEEN = [
@@ -41,7 +42,7 @@ def test_rolesets_are_learned_and_carry_over_to_unseen_words():
     assert [name.decode() for name in names.numpy()] == [roleset for _, _, roleset in cases]
 
 
-@pytest.mark.parametrize("make", [support.tiny_flagship, support.tiny_lisa])
+@pytest.mark.parametrize("make", [tiny_models.tiny_flagship, tiny_models.tiny_lisa])
 def test_a_model_with_more_labels_scores_its_old_ones_as_before(tmp_path, make):
     frame = Frame(1, ("B-AAA", "B-V", "I-V"), "aah", "07")
     novel = Sentence(("a", "aahs", "c"), ("AA",) * 3, (2, 0, 2), ("aa",) * 3, (frame,))
@@ -50,12 +51,12 @@ def test_a_model_with_more_labels_scores_its_old_ones_as_before(tmp_path, make):
     new = load_extended(tmp_path, layers.Labels.count([novel]))
     assert new.labels.tags[: len(old.labels.tags)] == old.labels.tags
     assert "B-AAA" in new.labels.tags
-    batch, frames = support.training_batch(support.DEV[:1]), tf.constant([[0, 1]])
+    batch, frames = tiny_models.training_batch(support.DEV[:1]), tf.constant([[0, 1]])
     before, after = old.read(batch), new.read(batch)
     for name, query in (("score_roles", frames), ("score_relations", batch.heads)):
         expected = getattr(before, name)(query)
         found = getattr(after, name)(query)[..., : expected.shape[-1]]
         np.testing.assert_allclose(found, expected, atol=1e-4)
     assert all(
-        0 < loss < 1e4 for loss in new.compute_losses(support.training_batch([novel])).values()
+        0 < loss < 1e4 for loss in new.compute_losses(tiny_models.training_batch([novel])).values()
     )

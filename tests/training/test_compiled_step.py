@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 import support
 import tensorflow as tf
+import tiny_models
 
 from lisa_tf import layers, models
-from lisa_tf.datasets.frames import frame_lexicon
+from lisa_tf.corpus.propbank.frame_files import frame_lexicon
 from lisa_tf.layers.dropout import dropout_seed
 from lisa_tf.pretrained import load_elmo, load_transformer
 from lisa_tf.training import Optimization
-from lisa_tf.training.trainer import Trainer
+from lisa_tf.training.step import Trainer
 
 SEED = np.array([1, 2], np.int64)
 CRF = models.Decoding(crf=True)
@@ -19,17 +20,19 @@ CRF = models.Decoding(crf=True)
 def flagship(weights):
     transformer = load_transformer(weights / "bert", layers=1, fine_tune=True)
     inputs = layers.Concatenation([transformer, layers.Spelling(4, 16)])
-    return support.tiny_flagship(inputs=inputs, decoding=CRF, lexicon=frame_lexicon(support.FRAMES))
+    return tiny_models.tiny_flagship(
+        inputs=inputs, decoding=CRF, lexicon=frame_lexicon(support.FRAMES)
+    )
 
 
 FAMILIES = {
     "flagship": flagship,
-    "lisa": lambda _: support.tiny_lisa(pos_heads=[(1, 1)], relation_heads=[(1, 0)]),
-    "guessed-rolesets": lambda _: support.tiny_flagship(),
+    "lisa": lambda _: tiny_models.tiny_lisa(pos_heads=[(1, 1)], relation_heads=[(1, 0)]),
+    "guessed-rolesets": lambda _: tiny_models.tiny_flagship(),
     "bilstm": lambda weights: models.BiLstm(
         support.LABELS, load_elmo(weights / "elmo"), layers.Pattern(support.LABELS, 4), 4, 1
     ),
-    "parser": lambda _: support.tiny_parser(),
+    "parser": lambda _: tiny_models.tiny_parser(),
 }
 
 
@@ -41,7 +44,7 @@ def operations(function, *args):
 
 @pytest.mark.parametrize("name", FAMILIES)
 def test_a_prepared_batch_gives_the_same_losses_with_no_string_or_tree_search(name, weights):
-    model, batch = FAMILIES[name](weights), support.training_batch(support.TRAIN[:3])
+    model, batch = FAMILIES[name](weights), tiny_models.training_batch(support.TRAIN[:3])
     example = model.prepare(batch)
     with dropout_seed(SEED):
         expected = model.compute_losses(batch)
@@ -62,7 +65,7 @@ def test_a_whole_step_compiles_with_xla(name, weights):
         if isinstance(layer, layers.Dropout):
             layer.rate *= 1e-9  # XLA draws other numbers, so masks are made but drop nothing.
     trainer = Trainer(model, Optimization(average_decay=0.9), tf.distribute.get_strategy())
-    example = model.prepare(support.training_batch(support.TRAIN[:2]))
+    example = model.prepare(tiny_models.training_batch(support.TRAIN[:2]))
     gradients, losses = trainer.gradients(example, tf.constant(SEED))
     before = model.tagger.classifier.kernel.numpy()
 

@@ -8,10 +8,10 @@ import support
 
 import lisa_tf
 from lisa_tf.corpus import Frame, Sentence
-from lisa_tf.distillation import silver
-from lisa_tf.distillation.choice import rank
 from lisa_tf.errors import ConfigError
 from lisa_tf.storage.finding import locate
+from lisa_tf.training.distillation import silver
+from lisa_tf.training.distillation.choice import rank
 from lisa_tf.training.run_directory import RunDirectory
 
 
@@ -71,7 +71,9 @@ def test_a_student_learns_a_teachers_roles_from_text_alone(trained, tmp_path, in
     arguments += ["--passes", 9, "--text_format", "lines"]
     with interrupt_at(2):
         support.lisa(*arguments, status=130)
-    with mock.patch("lisa_tf.distillation.recipe.load_labeler", side_effect=AssertionError):
+    with mock.patch(
+        "lisa_tf.training.distillation.recipe.load_labeler", side_effect=AssertionError
+    ):
         result = support.lisa(*arguments)
     assert ("Resuming from step 2" in result.stderr, result.stdout) == (True, f"{run}/export/1\n")
     assert {s.id for s in silver.SilverFolder(run / "silver").read()} == {"pets", "chores"}

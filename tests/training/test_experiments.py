@@ -3,11 +3,11 @@ import pytest
 import support
 import tensorflow as tf
 
-from lisa_tf.config.experiment import configured
-from lisa_tf.config.hparams import translate_hparams
-from lisa_tf.config.shipped import shipped_configs
-from lisa_tf.training.datasets import distribute
-from lisa_tf.training.trainer import Trainer
+from lisa_tf.cli.hparams import translate_hparams
+from lisa_tf.storage.shipped_configs import shipped_configs
+from lisa_tf.training.config.experiment import configured
+from lisa_tf.training.feeding import distribute
+from lisa_tf.training.step import Trainer
 
 EXPERIMENTS = [name for name in shipped_configs() if "/" not in name]
 
@@ -38,7 +38,7 @@ def test_every_shipped_experiment_takes_a_step(name, weights):
 
 def test_the_originals_hparams_reach_the_model_and_the_optimizer(caplog):
     hparams = "batch_size=32,use_nesterov=false,attn_dropout=0.75,warmup_steps=9,average_norms=True"
-    with configured(["conll05-lisa"], hparams=hparams) as (experiment, config):
+    with configured(["conll05-lisa"], translate_hparams(hparams)) as (experiment, config):
         assert "Dropouts.attention = 0.25" in config
     assert (experiment.batching.sentences, experiment.batching.tokens) == (32, None)
     assert experiment.batching.accumulate == 1
@@ -57,7 +57,7 @@ def test_every_family_accepts_all_of_the_originals_hparams(name):
     counts += " gradient_clip_norm shuffle_buffer_multiplier eval_throttle_secs"
     hparams = ",".join([f"{n}=0.5" for n in shares.split()] + [f"{n}=3" for n in counts.split()])
     assert len(translate_hparams(hparams)) == 22
-    with configured([name], hparams=hparams) as (experiment, _):
+    with configured([name], translate_hparams(hparams)) as (experiment, _):
         settings = experiment.optimization
     assert (settings.learning_rate, settings.average_decay) == (0.5, 0.5)
     assert (settings.epochs, settings.clip_norm, experiment.seed) == (3, 3, 3)
@@ -68,5 +68,7 @@ def test_every_family_accepts_all_of_the_originals_hparams(name):
 def test_gin_params_win_over_flags_and_a_file_may_come_from_windows(tmp_path):
     (tmp_path / "a.gin").write_bytes("SEED = 5\r\nExperiment.seed = %SEED\r\n".encode("utf-8-sig"))
     configs = ["ewt-lisa-small", str(tmp_path / "a.gin")]
-    with configured(configs, {}, "num_train_epochs=2", ["Optimization.epochs = 3"]) as (run, _):
+    with configured(
+        configs, translate_hparams("num_train_epochs=2"), ["Optimization.epochs = 3"]
+    ) as (run, _):
         assert (run.seed, run.optimization.epochs) == (5, 3)

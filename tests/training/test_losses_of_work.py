@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 import support
+import tiny_models
 
 import lisa_tf
 from lisa_tf import models
@@ -84,7 +85,7 @@ def test_damaged_weights_are_passed_over_and_with_no_whole_checkpoint_nothing_is
     ],
 )
 def test_an_edited_config_is_refused_before_it_is_allocated(tmp_path, old, new, cause):
-    models.save_model(support.tiny_bilstm(), tmp_path)
+    models.save_model(tiny_models.tiny_bilstm(), tmp_path)
     text = (tmp_path / "model.json").read_text()
     assert json.loads(text) != json.loads(text.replace(old, new))
     (tmp_path / "model.json").write_text(text.replace(old, new))

@@ -9,7 +9,7 @@ import tensorflow as tf
 from filelock import FileLock
 
 import lisa_tf
-from lisa_tf.config.experiment import configured
+from lisa_tf.training.config.experiment import configured
 from lisa_tf.training.loop import fit
 from lisa_tf.training.run_directory import RunDirectory
 

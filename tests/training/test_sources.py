@@ -8,21 +8,23 @@ from itertools import islice
 import numpy as np
 import pytest
 import support
+import tiny_models
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lisa_tf import layers, models
-from lisa_tf.corpus import Sentence, reading
+from lisa_tf.corpus import Sentence
+from lisa_tf.corpus.formats import reading
+from lisa_tf.corpus.on_disk import StoredCorpus
 from lisa_tf.corpus.overlap import HeldOut
-from lisa_tf.corpus.store import StoredCorpus
 from lisa_tf.errors import ConfigError
 from lisa_tf.features.batching import Batching
-from lisa_tf.features.mixture import MixedPlan, Share
-from lisa_tf.models.warm_start import copy_matching_weights
 from lisa_tf.pretrained import load_transformer
 from lisa_tf.training import Experiment, Source
 from lisa_tf.training.data import TrainingData
+from lisa_tf.training.plans import MixedPlan, Share
 from lisa_tf.training.run_directory import RunDirectory
+from lisa_tf.training.warm_start import copy_matching_weights
 
 
 def numbered(name, count):
@@ -120,7 +122,7 @@ def test_a_warm_start_copies_what_fits_and_spreads_the_layers(weights):
     def flagship(depth, **sizes):
         tiny = load_transformer(weights / "bert", fine_tune=True)
         encoder = layers.Transformer(replace(tiny.architecture, layers=depth), tiny.splitter, True)
-        return support.shaken(models.Flagship(support.LABELS, encoder, None, 8, 4, 4, **sizes))
+        return tiny_models.shaken(models.Flagship(support.LABELS, encoder, None, 8, 4, 4, **sizes))
 
     old, new = flagship(5, lstm_units=4), flagship(3, lstm_units=6)
     fresh = new.roles.classifier.kernel.numpy()

@@ -2,15 +2,16 @@ import numpy as np
 import pytest
 import support
 import tensorflow as tf
+import tiny_models
 from descent import PlainDescent
 
 from lisa_tf import layers
 from lisa_tf.models.saving import named_variables
 from lisa_tf.training import Optimization
-from lisa_tf.training.datasets import distribute
+from lisa_tf.training.feeding import distribute
 from lisa_tf.training.optimizers import Adadelta, Adam
 from lisa_tf.training.schedules import InverseSqrt, Triangle
-from lisa_tf.training.trainer import Trainer
+from lisa_tf.training.step import Trainer
 
 GRADIENTS = np.random.default_rng(0).normal(size=(4, 3))
 
@@ -56,8 +57,8 @@ def test_schedules_peak_at_the_end_of_their_warm_up():
 def test_an_update_is_the_clipped_gradient_of_all_its_batches_on_all_replicas(mirrored):
     strategy = mirrored
     with strategy.scope():
-        model = support.tiny_bilstm()
-    twin = support.tiny_bilstm()
+        model = tiny_models.tiny_bilstm()
+    twin = tiny_models.tiny_bilstm()
     twin.set_weights(model.get_weights())
     for layer in (*model._flatten_layers(), *twin._flatten_layers()):
         if isinstance(layer, layers.Dropout):
@@ -77,7 +78,7 @@ def test_an_update_is_the_clipped_gradient_of_all_its_batches_on_all_replicas(mi
 
     weights = {name: w for name, w in named_variables(twin).items() if w.trainable}
     with tf.GradientTape() as tape:
-        loss = sum(twin.compute_losses(support.training_batch(support.TRAIN[:6])).values())
+        loss = sum(twin.compute_losses(tiny_models.training_batch(support.TRAIN[:6])).values())
     gradients = [tf.convert_to_tensor(g) for g in tape.gradient(loss, list(weights.values()))]
     clipped, norm = tf.clip_by_global_norm(gradients, 0.5)
     assert norm > 0.5

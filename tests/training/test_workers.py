@@ -13,7 +13,7 @@ import support
 import tensorflow as tf
 from descent import UPDATES, descend
 
-from lisa_tf.training.datasets import distribute
+from lisa_tf.training.feeding import distribute
 from lisa_tf.training.run_directory import RunDirectory
 
 LAUNCHER = support.ROOT / "bin/launch"

@@ -6,7 +6,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from lisa_tf.layers.base import Layer, register
+from lisa_tf.keras_base import Layer, register
 from lisa_tf.layers.embedders.on_strings import OnStrings, vectors_of
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import tensorflow as tf
 
-from lisa_tf.layers.base import Layer, Shape, register
+from lisa_tf.features.graph.words import Frozen
+from lisa_tf.keras_base import Layer, Shape, register
 from lisa_tf.layers.embedders.base import Embedder
-from lisa_tf.layers.embedders.features import Frozen
 from lisa_tf.layers.embedders.on_strings import LayersOnStrings
 
 

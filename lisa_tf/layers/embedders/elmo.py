@@ -6,11 +6,11 @@ from typing import Any
 
 import tensorflow as tf
 
-from lisa_tf.layers.base import Layer, register
+from lisa_tf.features.graph.words import Characters, characters
+from lisa_tf.keras_base import Layer, register
 from lisa_tf.layers.basic import Linear
 from lisa_tf.layers.embedders.contextual import Contextual, ScalarMix
 from lisa_tf.layers.embedders.elmo_characters import CharacterEncoder, ElmoOptions
-from lisa_tf.layers.embedders.features import Characters, characters
 from lisa_tf.layers.embedders.on_strings import StatesOnStrings
 
 State = tuple[tf.Tensor, tf.Tensor]

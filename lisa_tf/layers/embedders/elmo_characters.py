@@ -7,9 +7,9 @@ from typing import Any
 
 import tensorflow as tf
 
-from lisa_tf.layers.base import Layer, Settings, register
+from lisa_tf.features.graph.words import CHARACTER_CODES
+from lisa_tf.keras_base import Layer, Settings, register
 from lisa_tf.layers.basic import Embedding, Linear
-from lisa_tf.layers.embedders.features import CHARACTER_CODES
 
 
 @register

@@ -4,10 +4,10 @@ from typing import Any
 
 import tensorflow as tf
 
+from lisa_tf.features.graph.words import Frozen
 from lisa_tf.files import StrPath
-from lisa_tf.layers.base import register
+from lisa_tf.keras_base import register
 from lisa_tf.layers.embedders.contextual import Contextual, ScalarMix
-from lisa_tf.layers.embedders.features import Frozen
 from lisa_tf.layers.embedders.hub_module import GOOGLE_ELMO, OUTPUTS, HubModule
 
 

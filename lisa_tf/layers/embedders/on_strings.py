@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import keras
 import tensorflow as tf
 
-from lisa_tf.layers.base import Layer, overrides
-from lisa_tf.layers.embedders.features import Frozen
-from lisa_tf.layers.ops import zero_padding
+from lisa_tf.features.graph.words import Frozen
+from lisa_tf.keras_base import Layer, overrides
+from lisa_tf.ops import zero_padding
 
 
 class Strings(NamedTuple):

@@ -5,10 +5,10 @@ from typing import Any
 
 import tensorflow as tf
 
-from lisa_tf.layers.base import register
+from lisa_tf.features.graph.words import spellings
+from lisa_tf.keras_base import register
 from lisa_tf.layers.basic import Embedding
 from lisa_tf.layers.embedders.base import Embedder
-from lisa_tf.layers.embedders.features import spellings
 
 
 @register

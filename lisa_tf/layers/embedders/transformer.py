@@ -8,13 +8,13 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from lisa_tf.features.graph.pieces.base import Splitter
+from lisa_tf.features.graph.words import Pieces, pieces
+from lisa_tf.keras_base import Layer, Settings, register
 from lisa_tf.layers.attention import SelfAttention
-from lisa_tf.layers.base import Layer, Settings, register
 from lisa_tf.layers.basic import Embedding, LayerNorm
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.contextual import Contextual, ScalarMix
-from lisa_tf.layers.embedders.features import Pieces, pieces
-from lisa_tf.layers.pieces.base import Splitter
 from lisa_tf.layers.transformer_block import TransformerBlock
 
 

@@ -8,14 +8,14 @@ from typing import Any, Self
 import numpy as np
 import tensorflow as tf
 
-from lisa_tf.features.word_vectors import WordVectors
-from lisa_tf.layers.base import register
+from lisa_tf.corpus.formats.word_vectors import WordVectors
+from lisa_tf.features.graph.vocabulary import Vocabulary
+from lisa_tf.features.graph.words import lookups
+from lisa_tf.keras_base import register
 from lisa_tf.layers.basic import Embedding
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Embedder
-from lisa_tf.layers.embedders.features import lookups
-from lisa_tf.layers.ops import zero_padding
-from lisa_tf.layers.vocabulary import Vocabulary
+from lisa_tf.ops import zero_padding
 
 
 @register

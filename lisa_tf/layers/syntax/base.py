@@ -5,11 +5,11 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from lisa_tf.features.graph.paths import Forest
+from lisa_tf.features.graph.vocabulary import Vocabulary
 from lisa_tf.features.labels import Labels
-from lisa_tf.layers.base import Layer
+from lisa_tf.keras_base import Layer
 from lisa_tf.layers.basic import Embedding, Linear
-from lisa_tf.layers.syntax.paths import Forest
-from lisa_tf.layers.vocabulary import Vocabulary
 
 
 class SyntaxEncoder(Layer):

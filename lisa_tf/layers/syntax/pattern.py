@@ -2,10 +2,10 @@
 
 import tensorflow as tf
 
-from lisa_tf.layers.base import register
+from lisa_tf.features.graph.paths import Forest, Meeting
+from lisa_tf.keras_base import register
 from lisa_tf.layers.basic import Embedding
 from lisa_tf.layers.syntax.base import SyntaxEncoder
-from lisa_tf.layers.syntax.paths import Forest, Meeting
 
 # What the word is to the predicate, by the steps from the word and from the predicate.
 _KIN = {

@@ -2,9 +2,9 @@
 
 import tensorflow as tf
 
-from lisa_tf.layers.base import register
+from lisa_tf.features.graph.paths import Forest
+from lisa_tf.keras_base import register
 from lisa_tf.layers.syntax.base import SyntaxEncoder
-from lisa_tf.layers.syntax.paths import Forest
 
 
 @register

@@ -4,10 +4,10 @@ from typing import Any
 
 import tensorflow as tf
 
-from lisa_tf.layers.base import register
-from lisa_tf.layers.ops import project
+from lisa_tf.features.graph.paths import Forest
+from lisa_tf.keras_base import register
 from lisa_tf.layers.syntax.base import SyntaxEncoder
-from lisa_tf.layers.syntax.paths import Forest
+from lisa_tf.ops import project
 
 
 @register

@@ -1,0 +1,91 @@
+"""The flags that choose a labeler and its input, which `predict` and `events` share."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from typing import Any
+
+import click
+
+import lisa_tf
+from lisa_tf.cli.inputs import INPUT_FORMATS
+from lisa_tf.cli.options import IMPORTED, combined, runtime_options
+from lisa_tf.corpus import Columns
+from lisa_tf.labeler import Labeler
+from lisa_tf.labeler.loading import BUNDLED, columns_of, load_labeler
+from lisa_tf.labeler.plain import PLAIN_FORMATS
+
+input_options = combined(
+    click.argument("text", required=False),
+    click.option(
+        "--input",
+        "paths",
+        metavar="FILE",
+        multiple=True,
+        help="A file, pattern or folder; - for stdin. It may be repeated.",
+    ),
+    click.option(
+        "--input_format",
+        type=click.Choice(INPUT_FORMATS),
+        help="text: prose; lines: a sentence a line; tokens: the same, split on spaces. "
+        "By default a table or a corpus format is recognised, and all else is text.",
+    ),
+    click.option("--text_column", metavar="NAME", help="In a table or JSONL; by default text."),
+    click.option("--id_column", metavar="NAME", help="Likewise; by default id, if there is one."),
+)
+labeler_options = combined(
+    click.option("--model", metavar="MODEL", help="A run or an export; by default bundled."),
+    click.option("--server", metavar="URL", help="In its place, `lisa serve` or TF Serving."),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(0, min_open=True),
+        default=60,
+        metavar="SECONDS",
+        help="How long to wait for each of the server's answers; by default 60.",
+    ),
+    runtime_options,
+    click.option("--workers", type=click.IntRange(1), default=1, help="Processes, a core each."),
+)
+
+
+def check_input(text: str | None, paths: Sequence[str], input_format: str | None) -> None:
+    """Refuses both TEXT and a file, or neither."""
+    if text is not None and (paths or input_format not in (None, *PLAIN_FORMATS)):
+        raise click.UsageError("TEXT is plain text. Pass a file with --input, and no TEXT.")
+    if text is None and not paths and sys.stdin.isatty():
+        raise click.UsageError("Pass TEXT, or --input FILE.")
+
+
+def open_labeler(
+    model: str | None,
+    server: str | None,
+    timeout: float,
+    runtime: str,
+    threads: int | None,
+    workers: int,
+    parser: str | None,
+) -> tuple[Labeler, Columns]:
+    """Returns the labeler that the flags ask for, and the layout of its training files."""
+    if server is not None:
+        if model or parser:
+            raise click.UsageError("A server has its own model. Leave out --model and --parser.")
+        labeler: Any = lisa_tf.connect(server, timeout)
+        columns = labeler.backend.columns
+    else:
+        model = BUNDLED if model is None else model
+        labeler = load_labeler(model, parser, runtime, threads or (1 if workers > 1 else None))
+        columns = columns_of(model)
+    if workers > 1:
+        from lisa_tf.labeler.workers import Workers
+
+        context = click.get_current_context()
+        pool = Workers(labeler, workers, context.meta.get(IMPORTED, ()))
+        labeler = context.with_resource(closing(pool))
+    return labeler, columns
+
+
+def print_pieces(pieces: Iterable[str]) -> None:
+    """Writes UTF-8 to standard output, each piece at once, for whoever is waiting for it."""
+    for piece in pieces:
+        sys.stdout.buffer.write(piece.encode(errors="replace"))
+        sys.stdout.buffer.flush()

@@ -1,0 +1,1 @@
+"""Readers and writers for the file formats of annotated corpora."""

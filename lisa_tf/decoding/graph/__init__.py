@@ -1,0 +1,1 @@
+"""Decoding with TensorFlow operations, for live models and the SavedModel."""

@@ -1,0 +1,1 @@
+"""The same decoding as in `graph`, with NumPy, for the light runtime."""

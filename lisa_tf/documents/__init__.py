@@ -1,0 +1,1 @@
+"""The first stage: from files and raw text to sentences."""

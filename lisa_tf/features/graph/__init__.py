@@ -1,0 +1,1 @@
+"""Features computed with TensorFlow operations, for training and the SavedModel."""

@@ -1,0 +1,1 @@
+"""The rules and tables that the `graph` and `light` features share."""

@@ -1,0 +1,149 @@
+"""Takes a batch through the rooms: features, network and decoding, for words, trees and frames."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lisa_tf.decoding.light.roles import RoleDecoder
+from lisa_tf.decoding.light.trees import best_trees
+from lisa_tf.features.abilities import Abilities
+from lisa_tf.features.batch import NOT_GIVEN, Batch
+from lisa_tf.features.light.paths import Frames, Trees, to_attention
+from lisa_tf.features.light.re2 import compile_re2
+from lisa_tf.features.light.rolesets import FromLexicon, FromRules
+from lisa_tf.features.light.tokenizer import find_words
+from lisa_tf.features.light.word_cache import remembered
+from lisa_tf.features.light.words import Arrays, Lookup, Pieces, Sentences, Spellings
+from lisa_tf.files import verify_checksums
+from lisa_tf.labeler.backends.onnx_session import Network
+from lisa_tf.storage.light_form import read_form
+from lisa_tf.storage.saved import read_arrays, read_manifest
+
+_KINDS = {kind.__name__: kind for kind in (Lookup, Spellings, Pieces, FromLexicon, FromRules)}
+_PAIRS = 2000  # Of a predicate and a word, at a time: a long sentence may have 250,000.
+_USUAL_DEPTH = 16
+
+
+class LightBackend:
+    """Labels with the light form of the saved model in `directory`. Threads may share it."""
+
+    find_words = staticmethod(find_words)
+
+    def __init__(self, directory: Path) -> None:
+        manifest = read_manifest(directory)
+        verify_checksums(directory)
+        description, graphs = read_form(directory)
+        arrays = read_arrays(directory, manifest)
+        self.abilities = Abilities(**manifest["abilities"])
+        self._networks = {
+            stage: Network(graph, {name: arrays[name] for name in description["weights"][stage]})
+            for stage, graph in graphs.items()
+        }
+        self._repairs = [(compile_re2(pattern), new) for pattern, new in description["repairs"]]
+        self._repaired = remembered(self._repair)
+        self._features = list(map(_revive, description["features"]))
+        self.reads_pieces = any(isinstance(feature, Pieces) for feature in self._features)
+        self._rolesets = description["rolesets"] and _revive(description["rolesets"])
+        self._decoder = RoleDecoder(**description["decoder"])
+        self._relations = Lookup(description["relations"])
+        self._names = {name: _table(description[name]) for name in ("pos", "relations")}
+        self._tags = _table(self._decoder.tags)
+
+    def __call__(self, batch: Batch) -> Arrays:
+        mask = np.arange(batch.words.shape[1]) < batch.lengths[:, None]
+        rows = zip(batch.words.tolist(), batch.lengths, strict=True)
+        words = [list(map(self._repaired, row[:length])) for row, length in rows]
+        known = self._read(words, mask, batch)
+        known |= self._networks["words"](known)
+
+        outputs, heads = {}, batch.heads
+        if "arcs" in known:
+            is_given = heads[:, 0] >= 0
+            own = best_trees(known["arcs"], np.where(is_given, 0, batch.lengths))
+            outputs["heads"] = heads = np.where(is_given[:, None], heads, own)
+        trees = Trees(heads)
+        if "trees" in self._networks:
+            known |= self._networks["trees"](known, trees)
+        for name in self._names.keys() & known.keys():
+            outputs[name] = self._names[name][np.where(mask, known[name], -1)]
+        if "relations" in outputs:
+            is_given = batch.relations != ""
+            outputs["relations"][is_given] = _table(batch.relations[is_given].tolist())[:-1]
+
+        chances, is_predicate = np.ones(mask.shape, np.float32), batch.predicates == 1
+        if "odds" in known:
+            is_open = batch.predicates < 0
+            chances = np.where(is_open, 0.5 + 0.5 * np.tanh(known["odds"] / 2), chances)
+            is_predicate |= is_open & (known["odds"] > 0)
+        return outputs | self._label_frames(is_predicate & mask, chances, words, known, trees)
+
+    def _repair(self, word: str) -> str:
+        for pattern, replacement in self._repairs:
+            word = pattern.sub(replacement, word)
+        return word
+
+    def _read(self, words: Sentences, mask: np.ndarray, batch: Batch) -> Arrays:
+        """Returns the inputs that need nothing from the network."""
+        given = np.full(mask.shape, NOT_GIVEN)
+        is_given = batch.relations != ""
+        given[is_given] = list(map(self._relations.id_of, batch.relations[is_given]))
+        known = {
+            "mask": mask,
+            "sentence_lengths": batch.lengths,
+            "given_predicates": batch.predicates.astype(np.int64),
+            "given_parse": to_attention(batch.heads),
+            "given_relations": given,
+        }
+        for number, feature in enumerate(self._features):
+            known |= {f"{number}.{name}": array for name, array in feature(words, mask).items()}
+        return known | (self._rolesets.read(words, mask) if self._rolesets else {})
+
+    def _label_frames(
+        self,
+        is_predicate: np.ndarray,
+        chances: np.ndarray,
+        words: Sentences,
+        known: Arrays,
+        trees: Trees,
+    ) -> Arrays:
+        """Returns outputs `[batch, slots, ...]`, with each sentence's frames first in its row."""
+        all_frames, tokens = np.argwhere(is_predicate), is_predicate.shape[1]
+        slots = np.cumsum(is_predicate, 1) - 1
+        shape = (len(words), slots.max() + 1)
+        outputs = {
+            "predicates": np.full(shape, -1),
+            "predicate_scores": np.zeros(shape, np.float32),
+            "tags": np.full((*shape, tokens), b"", object),
+            "confidences": np.zeros((*shape, tokens), np.float32),
+            **({"rolesets": np.full(shape, b"", object)} if self._rolesets else {}),
+        }
+        # Paths take memory for each level, so a freakishly deep tree counts as several.
+        count = max(_PAIRS // tokens // (1 + len(trees.levels) // _USUAL_DEPTH), 1)
+        for start in range(0, len(all_frames), count):
+            frames = all_frames[start : start + count]
+            sentences, predicates = frames.T
+            offers = self._rolesets.offer(known, frames) if self._rolesets else {}
+            features = Frames(frames, known["sentence_lengths"], trees)
+            scores = self._networks["frames"](known | offers, features)
+            tags, confidences = self._decoder.decode(
+                scores["roles"], predicates, known["mask"][sentences]
+            )
+            places = sentences, slots[sentences, predicates]
+            outputs["predicates"][places] = predicates
+            outputs["predicate_scores"][places] = chances[sentences, predicates]
+            outputs["tags"][places], outputs["confidences"][places] = self._tags[tags], confidences
+            if self._rolesets:
+                names = self._rolesets.name([words[s][p] for s, p in frames.tolist()], scores)
+                outputs["rolesets"][places] = _table(names)[:-1]
+        return outputs
+
+
+def _revive(entry: dict[str, Any]) -> Any:
+    return _KINDS[entry["kind"]](**entry["settings"])
+
+
+def _table(names: Sequence[str]) -> np.ndarray:
+    """Returns an array to look ids up in, where -1 finds the empty string."""
+    return np.array([*map(str.encode, names), b""], object)

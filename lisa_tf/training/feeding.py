@@ -1,0 +1,65 @@
+"""Feeds each replica its share of every update, through `tf.data`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import tensorflow as tf
+
+from lisa_tf.corpus import Sentence
+from lisa_tf.features.batch import Batch, Totals, make_training_batch
+from lisa_tf.features.batching import Batching, Update
+from lisa_tf.labeler.backends.live import batch_spec
+from lisa_tf.layers import HubElmo
+from lisa_tf.models import Model
+from lisa_tf.models.frozen_cache import FrozenCache
+
+
+def distribute(
+    updates: Iterable[Update],
+    strategy: tf.distribute.Strategy,
+    cache: FrozenCache | None = None,
+    batching: Batching | None = None,
+    model: Model | None = None,
+) -> Any:
+    """Returns an iterator over the rounds into which `batching` deals each of `updates`.
+
+    Args:
+        model: Has its features made here, while the step before is running.
+    """
+    # A hub module is most of the work, which would here be kept from a GPU.
+    if model and not cache and any(isinstance(part, HubElmo) for part in model.frozen_parts()):
+        model = None
+    batching = batching or Batching()
+    spec = batch_spec(cache)
+    totals = Totals(*[tf.TensorSpec([])] * len(Totals._fields))
+    rolesets = tf.TensorSpec([None], tf.string)
+    spec = spec._replace(pos=spec.words, tags=spec.words, rolesets=rolesets, totals=totals)
+
+    def make_dataset(context: tf.distribute.InputContext) -> tf.data.Dataset:
+        replicas = context.num_replicas_in_sync
+        local = replicas // context.num_input_pipelines
+        first = local * context.input_pipeline_id
+
+        def generate() -> Iterator[Batch]:
+            for update in updates:
+                totals = Totals.of([sentence for batch in update for sentence in batch])
+                for shares in batching.deal(update, replicas):
+                    for sentences in shares[first : first + local]:
+                        share = _make_share(sentences, totals)
+                        yield cache.fill(share) if cache else share
+
+        # Of a dataset that may end, the replicas would ask each other at every batch.
+        dataset = tf.data.Dataset.from_generator(generate, output_signature=spec).repeat()
+        if model:
+            dataset = dataset.map(tf.autograph.experimental.do_not_convert(model.prepare))
+        return dataset.prefetch(2 * local)
+
+    return iter(strategy.distribute_datasets_from_function(make_dataset))
+
+
+def _make_share(sentences: Sequence[Sentence], totals: Totals) -> Batch:
+    if sentences:
+        return make_training_batch(sentences, totals)
+    # A replica with nothing to do must still take part. Padding alone gives it no loss.
+    batch = make_training_batch([Sentence(("",))], totals)
+    return batch._replace(lengths=0 * batch.lengths)
