@@ -9,6 +9,7 @@ from typing import Any
 from lisa_tf.corpus.propbank.meanings import Meanings
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.corpus.tags import kind_of
+from lisa_tf.documents.document import Document
 from lisa_tf.documents.english import function_of, lemma_of
 from lisa_tf.events.merging import Argument, Draft, draft_events
 from lisa_tf.events.tree_queries import Syntax
@@ -23,16 +24,41 @@ _COLUMN_OF = {
 _OWN_COLUMNS = {"ARG0": "agent", "ARG1": "patient", "ARGM-NEG": "negated", "ARGM-MOD": "modal"}
 ROLE_COLUMNS = (*dict.fromkeys(_COLUMN_OF.values()), "other")
 COLUMNS = (
-    *("id", "sentence", "event", "predicate", "start", "end", "lemma", "roleset", "meaning"),
+    *(
+        "id",
+        "file",
+        "sentence",
+        "event",
+        "predicate",
+        "start",
+        "end",
+        "lemma",
+        "roleset",
+        "meaning",
+    ),
     *("kind", "voice", "negated", "modal", "within"),
     *("agent", "patient", "agent_head", "patient_head", *ROLE_COLUMNS, "score", "text"),
 )
+COLUMN_TYPES: dict[str, type] = {
+    **dict.fromkeys(COLUMNS, str),
+    **dict.fromkeys(("sentence", "event", "start", "end", "within"), int),
+    **{"id": object, "negated": bool, "score": float},
+}
+"""The type of each column's cells, any of which may be `None`. An id has the caller's own type."""
 _MODALS = {
     **{"wo": "will", "'ll": "will", "ll": "will", "ca": "can", "sha": "shall", "'d": "would"},
     **dict.fromkeys(("have", "has", "had", "having", "'ve", "got"), "have to"),
     **dict.fromkeys(("going", "gon"), "going to"),
     **{"used": "used to", "ought": "ought to"},
 }
+
+
+def events_of(
+    document: Document, meanings: Meanings | None = None, arguments: bool = False
+) -> list[Event]:
+    """Returns the rows of a labelled document: `COLUMNS`, and then the document's metadata."""
+    rows = to_events(document.sentences or (), meanings, arguments)
+    return [{**row, "id": document.id, "file": document.file, **document.metadata} for row in rows]
 
 
 def to_events(
