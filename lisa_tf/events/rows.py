@@ -36,7 +36,7 @@ COLUMNS = (
         "roleset",
         "meaning",
     ),
-    *("kind", "voice", "negated", "modal", "within"),
+    *("kind", "voice", "negated", "status", "source", "modal", "within"),
     *("agent", "patient", "agent_head", "patient_head", *ROLE_COLUMNS, "score", "text"),
 )
 COLUMN_TYPES: dict[str, type] = {
