@@ -15,9 +15,9 @@ from lisa_tf.errors import LisaError, ModelError
 from lisa_tf.files import StrPath, checksum, verify_checksums, write_checksums
 from lisa_tf.keras_base import blank_weights
 from lisa_tf.models.model import Model
+from lisa_tf.storage.migrations import FORMAT_VERSION
 from lisa_tf.storage.saved import (
     ASSETS,
-    FORMAT_VERSION,
     MANIFEST,
     RESTORE,
     SCALE,

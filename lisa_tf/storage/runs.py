@@ -19,6 +19,7 @@ from typing import Any
 
 from lisa_tf.errors import ModelError
 from lisa_tf.files import StrPath, read_json, verify_checksums
+from lisa_tf.storage.migrations import FORMAT_VERSION, RunData, upgrade_progress
 from lisa_tf.storage.saved import SAVED
 
 logger = logging.getLogger(__name__)
@@ -35,12 +36,12 @@ class Progress:
     """How far a run has come.
 
     Attributes:
-        data: A hash of its training and dev sentences.
+        data: A hash of its training sentences, its dev sentences and its sources.
         step: The updates made.
         best: The best models, best first, each with its "step", "score" and all dev "scores".
         stale: Evaluations since the last new best.
         finished: Whether training has ended.
-        details: A hash of its rolesets and its sources. Checkpoints of format 1 have none.
+        format: The version of the checkpoint's format.
     """
 
     data: str
@@ -48,7 +49,12 @@ class Progress:
     best: list[dict[str, Any]] = field(default_factory=list)
     stale: int = 0
     finished: bool = False
-    details: str = ""
+    format: int = FORMAT_VERSION
+
+
+def read_progress(checkpoint: Path, data: RunData | None = None) -> Progress:
+    """Returns a checkpoint's progress. To resume the run, pass the `data` that it will read."""
+    return Progress(**upgrade_progress(read_json(checkpoint / PROGRESS), data))
 
 
 class Run:
@@ -65,10 +71,10 @@ class Run:
         """Returns the newest checkpoint, whole or not, if there is one."""
         return max(steps_in(self.checkpoints), key=step_of, default=None)
 
-    def progress(self) -> Progress | None:
+    def progress(self, data: RunData | None = None) -> Progress | None:
         """Returns the newest record of progress that is undamaged, if there is any checkpoint."""
         checkpoint = self._newest_sound([PROGRESS])
-        return Progress(**read_json(checkpoint / PROGRESS)) if checkpoint else None
+        return read_progress(checkpoint, data) if checkpoint else None
 
     def sound_checkpoint(self) -> Path | None:
         """Returns the newest checkpoint of which every file is undamaged, if there is any."""

@@ -7,8 +7,7 @@ assets/               Files that a layer needs.
 light/                In a packed model, the form that runs without TensorFlow.
 checksums.json        The SHA-256 of each of those.
 
-Format 2 adds settings to some layers, and lets a model leave out arrays that the model in a folder
-beside it has. Format 1 is a subset of it.
+A model may leave out arrays that the model in a folder beside it has: it "borrows" them.
 """
 
 from collections.abc import Mapping
@@ -22,10 +21,8 @@ from lisa_tf.corpus.formats.bio import Columns
 from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.features.abilities import Abilities
 from lisa_tf.files import checksum, read_json
+from lisa_tf.storage.migrations import FORMAT_VERSION, upgrade_manifest
 
-GRAPH_CHECKSUMS = "assets.extra/checksums.json"
-
-FORMAT_VERSION = 2
 MANIFEST = "model.json"
 WEIGHTS = "weights.safetensors"
 ASSETS = "assets"
@@ -33,11 +30,12 @@ LIGHT = "light"
 SCALE = ":scale"
 SAVED = "assets.extra/lisa_tf"
 """Where a version of an export keeps the trainable model, to be ensembled or exported again."""
+GRAPH_CHECKSUMS = "assets.extra/checksums.json"
 RESTORE = "Copy the model again, whole. Its files are not meant to be edited."
 
 
 def read_manifest(directory: Path) -> dict[str, Any]:
-    """Returns a saved model's `model.json`, if this release can read it."""
+    """Returns a saved model's `model.json` in the current format, if this release can read it."""
     manifest = read_json(directory / MANIFEST)
     if manifest.get("format") not in range(1, FORMAT_VERSION + 1):
         raise ModelError(
@@ -47,6 +45,7 @@ def read_manifest(directory: Path) -> dict[str, Any]:
             directory / MANIFEST,
         )
     try:
+        manifest = upgrade_manifest(manifest)
         Abilities(**manifest["abilities"])
         Columns(**manifest["columns"])
         if record := manifest.get("borrows"):

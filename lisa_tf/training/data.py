@@ -5,6 +5,7 @@ import logging
 import math
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from lisa_tf.corpus.overlap import HeldOut
 from lisa_tf.errors import ConfigError
 from lisa_tf.training.experiment import Experiment
 from lisa_tf.training.plans import MixedPlan, Share, UpdatePlan
+from lisa_tf.training.sources import Source
 
 logger = logging.getLogger(__name__)
 
@@ -25,16 +27,15 @@ class TrainingData:
         corpus: All folds of the training files, and then the sources.
         part: Those of its sentences that are trained on.
         dev: The sentences that choose the model.
-        fingerprint: A hash of the training files and dev, as every release has made it.
-        details: A hash of what that leaves out: rolesets, partial annotation and the sources.
+        fingerprint: A hash of all of those, by which a resumed run notices changed data.
     """
 
     def __init__(self, experiment: Experiment) -> None:
         self._experiment = experiment
-        self._digests = hashlib.sha256(), hashlib.sha256()
+        self._digest = hashlib.sha256()
         self._edges = [0]
         self.corpus = StoredCorpus(self._read())
-        self.fingerprint, self.details = (digest.hexdigest() for digest in self._digests)
+        self.fingerprint = self._digest.hexdigest()
         rows = [np.arange(start, end) for start, end in pairwise(self._edges)]
         if len(rows[0]):
             rows[0] = experiment.training_rows(self.corpus.select(rows[0]))
@@ -54,15 +55,21 @@ class TrainingData:
         mixed = MixedPlan(shares, experiment.batching, experiment.seed)
         return mixed, mixed.steps, math.ceil(mixed.steps / epochs)
 
+    def hashed_parts(self) -> list[tuple[Any, Iterable[Sentence]]]:
+        """Returns the training sentences, dev and each source, with that source's schedule."""
+        files, *sources = (self.corpus.select(np.arange(*edges)) for edges in pairwise(self._edges))
+        schedules = map(_schedule_of, self._experiment.sources)
+        return [(None, files), (None, self.dev), *zip(schedules, sources, strict=True)]
+
     def _read(self) -> Iterator[Sentence]:
         experiment = self._experiment
-        yield from self._counted(self._hashed(experiment.stream_training_files(), 0))
-        self.dev = list(self._hashed(experiment.read_dev_files(), 0))
+        yield from self._counted(self._hashed(experiment.stream_training_files()))
+        self.dev = list(self._hashed(experiment.read_dev_files()))
         held_out = HeldOut([*self.dev, *experiment.read_avoided()] if experiment.sources else ())
         for number, source in enumerate(experiment.sources, 1):
-            self._digests[1].update(ascii((source.weight, source.start, source.end)).encode())
+            self._digest.update(ascii(_schedule_of(source)).encode())
             allowed = self._allowed(source.read(experiment.columns), held_out, number)
-            yield from self._counted(self._hashed(allowed, 1))
+            yield from self._counted(self._hashed(allowed))
 
     def _counted(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         self._edges.append(self._edges[-1])
@@ -70,15 +77,13 @@ class TrainingData:
             self._edges[-1] += 1
             yield sentence
 
-    def _hashed(self, sentences: Iterable[Sentence], which: int) -> Iterator[Sentence]:
-        digest, details = self._digests[which], self._digests[1]
+    def _hashed(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         for s in sentences:
-            frames = [(frame.predicate, frame.tags) for frame in s.frames or ()]
-            digest.update(ascii((s.words, s.pos, s.heads, s.relations, frames)).encode())
-            rolesets = [frame.roleset for frame in s.frames or ()]
-            details.update(ascii((rolesets, s.undecided, s.known_heads)).encode())
+            frames = [(frame.predicate, frame.tags, frame.roleset) for frame in s.frames or ()]
+            syntax = s.pos, s.heads, s.relations, s.known_heads
+            self._digest.update(ascii((s.words, syntax, frames, s.undecided)).encode())
             yield s
-        digest.update(b"\n")
+        self._digest.update(b"\n")
 
     def _allowed(
         self, sentences: Iterable[Sentence], held_out: HeldOut, number: int
@@ -99,3 +104,7 @@ class TrainingData:
                 cause, "Give it other sentences, or take it out of Experiment.sources."
             )
         logger.info("Source %d has %s sentences, without %s.", number, f"{kept:,}", left_out)
+
+
+def _schedule_of(source: Source) -> tuple[float, float, float]:
+    return source.weight, source.start, source.end

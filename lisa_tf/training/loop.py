@@ -15,11 +15,11 @@ import tensorflow as tf
 
 from lisa_tf.errors import ConfigError
 from lisa_tf.export.saved_model.writing import export_model, newest_version
-from lisa_tf.files import StrPath, read_json
+from lisa_tf.files import StrPath
 from lisa_tf.models.frozen_cache import FrozenCache
 from lisa_tf.models.saving import load_model, load_variables
 from lisa_tf.progress import progress_bar
-from lisa_tf.storage.runs import PROGRESS, STATE, Progress
+from lisa_tf.storage.runs import STATE, Progress, read_progress
 from lisa_tf.training.cluster import Cluster
 from lisa_tf.training.data import TrainingData
 from lisa_tf.training.experiment import Experiment
@@ -81,22 +81,21 @@ def fit(
         cluster.explaining_losses(),
         directory.explaining_failed_writes(),
     ):
-        progress, checkpoint = directory.progress() or Progress(data.fingerprint), None
+        progress, checkpoint = directory.progress(data) or Progress(data.fingerprint), None
         if not progress.finished and (checkpoint := directory.sound_checkpoint()):
-            progress = Progress(**read_json(checkpoint / PROGRESS))
-        progress.details = progress.details or data.details
+            progress = read_progress(checkpoint, data)
         cluster.check_same(
             {
                 "settings": config,
-                "data": data.fingerprint + data.details,
+                "data": data.fingerprint,
                 "checkpoint": str(progress),
             },
             "Give all the same command and files, and a --save_dir that all of them share.",
         )
-        if (progress.data, progress.details) != (data.fingerprint, data.details):
-            other = "sentences" if progress.data != data.fingerprint else "rolesets or sources"
+        if progress.data != data.fingerprint:
+            cause = "the run here was started on other sentences, rolesets or sources"
             cure = "Restore the training and dev files, or choose another --save_dir."
-            raise ConfigError(f"the run here was started on other {other}", cure, directory.path)
+            raise ConfigError(cause, cure, directory.path)
         if not progress.finished:
             if cluster.is_chief:
                 directory.forget_checkpoints_after(progress.step)

@@ -82,6 +82,6 @@ def test_a_student_learns_a_teachers_roles_from_text_alone(trained, tmp_path, in
     shutil.rmtree(run / "export")  # As it is while the student trains.
     assert locate(run) == [RunDirectory(run / "student").best_model()]
 
-    assert "other rolesets or sources" in support.refusal(*arguments, "--passes", 2)
+    assert "rolesets or sources" in support.refusal(*arguments, "--passes", 2)
     files[1].write_text("Something else.")
     assert "another text" in support.refusal(*arguments)
