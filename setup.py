@@ -23,15 +23,25 @@ LIGHT = [
     "tqdm>=4.66",
     "urllib3>=2",
 ]
+# Each reads or writes one format, and is imported only for a file that needs it.
+DOCUMENTS = [
+    "lxml>=5",
+    "mammoth>=1.11",
+    "markdown-it-py>=3",
+    "openpyxl>=3.1",
+    "pdfminer.six>=20251230",
+    "pyarrow>=17",
+    "xlsxwriter>=3.2",
+]
 TOOLS = [
     "filelock>=3.12",
     "huggingface-hub>=0.30",
     "lemminflect>=0.2.3",
-    "lxml>=5",
     "matplotlib>=3.10",
     "pooch>=1.8",
 ]
 SERVER = ["fastapi>=0.110", "uvicorn>=0.30"]
+DASK = ["dask[distributed]>=2025.1"]
 TRAINING = [
     "gin-config>=0.5,<0.6",
     "h5py>=3.11",
@@ -65,20 +75,28 @@ setup(
         "console_scripts": ["lisa = lisa_tf.cli:main"],
         "spacy_factories": ["lisa_tf = lisa_tf.integrations.spacy:make_labeler"],
     },
-    install_requires=[*LIGHT, *TOOLS, *(f"{name}; {HAS_TENSORFLOW}" for name in TRAINING)],
+    install_requires=[
+        *LIGHT,
+        *DOCUMENTS,
+        *TOOLS,
+        *(f"{name}; {HAS_TENSORFLOW}" for name in TRAINING),
+    ],
     extras_require={
         "cuda": ["tensorflow[and-cuda]>=2.22,<2.23"],
+        "dask": DASK,
         "serve": SERVER,
         "spacy": ["spacy>=3.8"],
         "test": [
+            *DASK,
             *SERVER,
             "build",
-            "dask",
             "hypothesis",
             "import-linter",
             "pandas",
             "pytest",
             "pytest-xdist",
+            "python-docx",
+            "reportlab",
             "selenium",
             "spacy>=3.8",
             "wheel",

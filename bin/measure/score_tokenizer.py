@@ -7,11 +7,11 @@ import sys
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
-from lisa_tf.corpus import Sentence, read_corpus
-from lisa_tf.corpus.formats.lines import cut_at
-from lisa_tf.documents.sentences import split_sentences
+from lisa_tf.corpus import read_corpus
+from lisa_tf.documents.document import Document
+from lisa_tf.documents.sentences import split_documents
+from lisa_tf.features.light.tokenizer import find_words
 from lisa_tf.files import read_lines
-from lisa_tf.labeler.backends.graph_tokenizer import find_words
 from lisa_tf.scoring.counts import Counts
 
 
@@ -33,9 +33,8 @@ def extents(units: Iterable[str]) -> set[tuple[int, int]]:
 
 def main(path: str) -> None:
     """Prints both F1 scores."""
-    lines = raw_lines(path)
-    tokenized = map(cut_at, (Sentence((), text=line) for line in lines), find_words(lines))
-    sides = read_corpus([path]), list(split_sentences(tokenized))
+    [document] = split_documents([Document(None, "".join(raw_lines(path)))], find_words)
+    sides = read_corpus([path]), document.sentences or ()
     words = Counts.of(*(extents(word for s in side for word in s.words) for side in sides))
     sentences = Counts.of(*(extents("".join(s.words) for s in side) for side in sides))
     print(f"word F1 {words.f1:.2f}, sentence F1 {sentences.f1:.2f}")

@@ -1,29 +1,37 @@
 """`lisa events`."""
 
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import click
 
-from lisa_tf.cli.inputs import Reader
-from lisa_tf.cli.labelling_options import (
-    check_input,
-    input_options,
-    labeler_options,
-    open_labeler,
-    print_pieces,
-)
+from lisa_tf.cli.inputs import Failures, Inputs, read_streams
+from lisa_tf.cli.labelling_options import input_options, labeler_options, layout_of, open_labeler
 from lisa_tf.cli.options import check_output, parser_option
+from lisa_tf.cli.outputs import apart_from, choose_format, print_table
 from lisa_tf.corpus.propbank.meanings import load_meanings
-from lisa_tf.events import to_events
-from lisa_tf.files import STDIN, atomic_text_file
-from lisa_tf.labeler.evaluation import relabel
+from lisa_tf.documents.document import Document
+from lisa_tf.documents.readers import read_source
+from lisa_tf.documents.readers.source import Source
+from lisa_tf.documents.spool import Spool
+from lisa_tf.errors import CorpusError, LisaError
+from lisa_tf.files import atomic_file
+from lisa_tf.labeler import Labeler
+from lisa_tf.labeler.requests import report_errors
+from lisa_tf.views.event_table import EventTable
 from lisa_tf.views.event_writers import WRITERS
+
+# A pause ends a part of the document on standard input, so a mere hiccup must not count as one.
+_PAUSE = 0.25
+_ERRORS_SHOWN = 10
 
 
 @click.command()
 @input_options
+@click.option("--keep", metavar="A,B", default="", help="Columns of the input to copy to each row.")
 @click.option(
     "--format",
     "output_format",
@@ -33,29 +41,58 @@ from lisa_tf.views.event_writers import WRITERS
 @click.option("--output", metavar="FILE", default="-", help="By default standard output.")
 @labeler_options
 @parser_option
-def events(
-    text: str | None,
-    paths: tuple[str, ...],
-    input_format: str | None,
-    text_column: str | None,
-    id_column: str | None,
-    output_format: str | None,
-    output: str,
-    **model: Any,
-) -> None:
+def events(inputs: Inputs, keep: str, output_format: str | None, output: str, **model: Any) -> None:
     """Write a row for each event in TEXT, files or standard input: who did what to whom."""
-    check_input(text, paths, input_format)
-    reader = Reader(input_format, text_column, id_column, split=True, name_all=True)
-    inputs = reader.find(text, paths or [STDIN])
-    check_output(output, [one.path for one in inputs if one.text is None])
-    suffixes = [suffix[1:].lower() for suffix in Path(output).suffixes]
-    name = output_format or next((suffix for suffix in suffixes if suffix in WRITERS), "text")
-    labeler, columns = open_labeler(**model)
-    streams = reader.read(inputs, labeler, columns)
-    answers = (relabel(labeler, s, keep_predicates=False, keep_parse=False) for s in streams)
-    rows = to_events(chain.from_iterable(answers), load_meanings(), arguments=name == "jsonl")
+    kept = tuple(name.strip() for name in keep.split(",") if name.strip())
+    inputs = replace(inputs, selection=replace(inputs.selection, keep=kept))
+    name = choose_format(output, output_format)
     if output == "-":
-        print_pieces(WRITERS[name](rows))
-        return
-    with atomic_text_file(Path(output)) as file:
-        file.writelines(WRITERS[name](rows))
+        _print(inputs, name, model)
+    else:
+        _write_file(inputs, name, output, model)
+
+
+def _print(inputs: Inputs, name: str, model: dict[str, Any]) -> None:
+    """Rows are printed as they come, so a bad row is reported, and the others go on."""
+    sources = _with_layout(inputs.sources(), model)
+    first = list(islice(sources, 1))  # A wrong path is reported before the model is opened.
+    labeler, failures = open_labeler(**model), Failures()
+    streams = read_streams(chain(first, sources), inputs.selection, _PAUSE)
+    print_table(_table(labeler, map(failures.skip, streams), inputs), name)
+    if failures.count:
+        raise click.exceptions.Exit(2)
+
+
+def _write_file(inputs: Inputs, name: str, output: str, model: dict[str, Any]) -> None:
+    """A file appears whole or not at all, so all input is read before any of it is labelled."""
+    check_output(output, ())
+    errors, count = [], 0
+    with Spool[Document]() as documents:
+        for source in _with_layout(apart_from(output, inputs.sources()), model):
+            for outcome in read_source(source, inputs.selection):
+                if not isinstance(outcome, CorpusError):
+                    documents.append(outcome)
+                elif (count := count + 1) <= _ERRORS_SHOWN:
+                    errors.append(outcome)
+        if count == 1 and not documents:
+            raise errors[0]
+        if count:
+            list(Failures().skip(errors))
+            cure = "Mend them; or pass --output FOLDER/, which lists them and labels the rest."
+            raise LisaError(
+                f"{count:,} row(s) or file(s) cannot be read; nothing was written", cure
+            )
+        labeler = open_labeler(**model)
+        with atomic_file(Path(output)) as file:
+            WRITERS[name].write(_table(labeler, [documents], inputs), file)
+
+
+def _table(labeler: Labeler, streams: Iterable[Iterable[Document]], inputs: Inputs) -> EventTable:
+    labelled = chain.from_iterable(map(labeler.label_documents, streams))
+    return EventTable(map(report_errors, labelled), load_meanings(), inputs.selection.keep)
+
+
+def _with_layout(sources: Iterable[Source], model: dict[str, Any]) -> Iterator[Source]:
+    """A .bio file is taken to have the columns of the files that the model was trained on."""
+    for source in sources:
+        yield replace(source, columns=layout_of(**model)) if source.format == "bio" else source

@@ -1,21 +1,25 @@
 """The flags that choose a labeler and its input, which `predict` and `events` share."""
 
+import functools
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from typing import Any
 
 import click
 
 import lisa_tf
-from lisa_tf.cli.inputs import INPUT_FORMATS
+from lisa_tf.cli.inputs import Inputs
 from lisa_tf.cli.options import IMPORTED, combined, runtime_options
 from lisa_tf.corpus import Columns
+from lisa_tf.documents.readers import READERS
+from lisa_tf.documents.tables import Selection
 from lisa_tf.labeler import Labeler
-from lisa_tf.labeler.loading import BUNDLED, columns_of, load_labeler
+from lisa_tf.labeler.loading import columns_of, load_labeler
 from lisa_tf.labeler.plain import PLAIN_FORMATS
+from lisa_tf.storage.finding import BUNDLED
 
-input_options = combined(
+_input_flags = combined(
     click.argument("text", required=False),
     click.option(
         "--input",
@@ -26,9 +30,12 @@ input_options = combined(
     ),
     click.option(
         "--input_format",
-        type=click.Choice(INPUT_FORMATS),
+        type=click.Choice(list(READERS)),
         help="text: prose; lines: a sentence a line; tokens: the same, split on spaces. "
-        "By default a table or a corpus format is recognised, and all else is text.",
+        "By default a file's suffix decides, and standard input is text.",
+    ),
+    click.option(
+        "--encoding", metavar="NAME", default="utf-8", help="Of text files; by default utf-8."
     ),
     click.option("--text_column", metavar="NAME", help="In a table or JSONL; by default text."),
     click.option("--id_column", metavar="NAME", help="Likewise; by default id, if there is one."),
@@ -48,12 +55,35 @@ labeler_options = combined(
 )
 
 
-def check_input(text: str | None, paths: Sequence[str], input_format: str | None) -> None:
-    """Refuses both TEXT and a file, or neither."""
-    if text is not None and (paths or input_format not in (None, *PLAIN_FORMATS)):
-        raise click.UsageError("TEXT is plain text. Pass a file with --input, and no TEXT.")
-    if text is None and not paths and sys.stdin.isatty():
-        raise click.UsageError("Pass TEXT, or --input FILE.")
+def input_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds TEXT and the flags for reading files, and passes them to the command as `inputs`."""
+
+    @functools.wraps(command)
+    def run(
+        text: str | None,
+        paths: Sequence[str],
+        input_format: str | None,
+        encoding: str,
+        text_column: str | None,
+        id_column: str | None,
+        **others: Any,
+    ) -> None:
+        if text is not None and (paths or input_format not in (None, *PLAIN_FORMATS)):
+            raise click.UsageError("TEXT is plain text. Pass a file with --input, and no TEXT.")
+        if text is None and not paths and sys.stdin.isatty():
+            raise click.UsageError("Pass TEXT, or --input FILE.")
+        selection = Selection(text_column, id_column)
+        command(Inputs(text, paths, input_format, encoding, selection), **others)
+
+    return _input_flags(run)
+
+
+def layout_of(model: str | None, server: str | None, timeout: float, **_: Any) -> Columns:
+    """Returns the layout of the files that the flags' model was trained on."""
+    if server is None:
+        return columns_of(BUNDLED if model is None else model)
+    backend: Any = lisa_tf.connect(server, timeout).backend
+    return backend.columns
 
 
 def open_labeler(
@@ -64,24 +94,22 @@ def open_labeler(
     threads: int | None,
     workers: int,
     parser: str | None,
-) -> tuple[Labeler, Columns]:
-    """Returns the labeler that the flags ask for, and the layout of its training files."""
+) -> Labeler:
+    """Returns the labeler that the flags ask for."""
     if server is not None:
         if model or parser:
             raise click.UsageError("A server has its own model. Leave out --model and --parser.")
-        labeler: Any = lisa_tf.connect(server, timeout)
-        columns = labeler.backend.columns
+        labeler = lisa_tf.connect(server, timeout)
     else:
         model = BUNDLED if model is None else model
         labeler = load_labeler(model, parser, runtime, threads or (1 if workers > 1 else None))
-        columns = columns_of(model)
     if workers > 1:
         from lisa_tf.labeler.workers import Workers
 
         context = click.get_current_context()
         pool = Workers(labeler, workers, context.meta.get(IMPORTED, ()))
         labeler = context.with_resource(closing(pool))
-    return labeler, columns
+    return labeler
 
 
 def print_pieces(pieces: Iterable[str]) -> None:

@@ -1,5 +1,6 @@
 """The records that every reader, model, scorer and writer shares."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,6 +10,8 @@ MAX_TOKENS = 500
 """The longest sentence that a model trains on or labels."""
 MAX_CHARACTERS, COUNTED_CHARACTERS = 16_000, 128
 """The limit on the characters of a sentence's words, and how many of one word's count."""
+MAX_SUBWORDS = 2048
+"""The limit on the subwords that a transformer may make of a sentence, as `find_excess` guesses."""
 
 NO_WORD = ""
 """Stands for each word of a format that holds none."""
@@ -68,13 +71,12 @@ class Sentence:
     Attributes:
         heads: Each word's head, counted from 1, with 0 for a root.
         frames: In the order of their predicates.
-        text: The string that the words came from, or are still to come from.
+        text: The string that the words came from.
         offsets: Each word's start and end in `text`.
         start: Where `text` starts in the prose that it was cut from.
         id: The caller's name for the sentence, passed through.
         document: The document or genre that the corpus gives.
         has_head_roles: Its roles sit on head words, and so it is scored as CoNLL-2009 is.
-        is_request: Its predicates and parse are what the caller wants used, and not gold to hide.
         error: Why the sentence could not be labelled.
         path: The file that it came from, for messages.
         line: Its first line there.
@@ -94,7 +96,6 @@ class Sentence:
     id: Any = field(default=None, compare=False)
     document: str | None = field(default=None, compare=False)
     has_head_roles: bool = field(default=False, compare=False)
-    is_request: bool = field(default=False, compare=False)
     error: str | None = None
     path: str | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
@@ -103,11 +104,6 @@ class Sentence:
 
     def __len__(self) -> int:
         return len(self.words)
-
-    @property
-    def is_raw(self) -> bool:
-        """Whether the sentence is text that has yet to be split into words."""
-        return self.text is not None and self.offsets is None and not (self.words or self.error)
 
     @property
     def has_words(self) -> bool:
@@ -145,3 +141,19 @@ class Sentence:
         opening = " ".join(self.words[:5])[:60] + (" ..." if len(self) > 5 else "")
         subject = f'the sentence "{opening}"' if self.has_words else "this sentence"
         return CorpusError(f"{subject} {cause}", cure, self.path, self.line)
+
+
+def find_excess(words: Sequence[str]) -> str | None:
+    """Returns which limit on a sentence's size these words are past, if any."""
+    if len(words) > MAX_TOKENS:
+        return f"the sentence has {len(words)} words, past the limit of {MAX_TOKENS}"
+    if sum(map(len, words)) <= MAX_SUBWORDS:
+        return None
+    sizes = [min(len(word), COUNTED_CHARACTERS) for word in words]
+    if sum(sizes) > MAX_CHARACTERS:
+        return f"the sentence is past the limit of {MAX_CHARACTERS:,} characters"
+    # At worst a subword has two letters of the English alphabet, or one character of any other.
+    pairs = zip(sizes, words, strict=True)
+    if sum((size + 1) // 2 if word.isascii() else size for size, word in pairs) > MAX_SUBWORDS:
+        return f"the sentence may be past the limit of {MAX_SUBWORDS:,} subwords"
+    return None

@@ -1,1 +1,1 @@
-"""The first stage: from files and raw text to sentences."""
+"""The first stage: from files and raw text to documents, and from those to sentences."""

@@ -1,12 +1,13 @@
 """A document: the record that readers produce, and that each later stage adds to."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Any, Literal
 
 from lisa_tf.corpus.sentence import Sentence
 
-BlockKind = Literal["paragraph", "heading", "item"]
+BlockKind = Literal["paragraph", "heading", "item", "sentence"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,7 @@ class Block:
     """A paragraph, heading or list item: `text[start:end]` of its document.
 
     No sentence crosses the edge of a block. An item's bullet or number lies outside it.
+    The kind "sentence" is for input that has one on each line: it is not split further.
     """
 
     kind: BlockKind
@@ -34,6 +36,8 @@ class Document:
         file: The file that it was read from.
         line: Its first line or its row there, for messages.
         sentences: In order, each with its `start` in `text`.
+        offset: A very long document is worked through in parts, which follow one another and
+            share its id. This is where a part's `text` starts in the whole, and so 0 in the first.
     """
 
     id: Any
@@ -43,3 +47,30 @@ class Document:
     file: str | None = None
     line: int | None = None
     sentences: tuple[Sentence, ...] | None = None
+    offset: int = 0
+
+
+def document_of(sentence: Sentence, id: Any = None, file: str | None = None) -> Document:
+    """Returns a document of one sentence, which is already split into words."""
+    if sentence.text is None or sentence.offsets is None:
+        ends = accumulate(len(word) + 1 for word in sentence.words)
+        pairs = zip(ends, sentence.words, strict=True)
+        offsets = tuple((end - 1 - len(word), end - 1) for end, word in pairs)
+        sentence = replace(sentence, text=" ".join(sentence.words), offsets=offsets)
+    text = sentence.text or ""
+    return Document(
+        id,
+        text,
+        blocks=(Block("sentence", 0, len(text)),),
+        file=file,
+        line=sentence.line,
+        sentences=(replace(sentence, id=id, start=0),),
+    )
+
+
+def sentences_of(documents: Iterable[Document]) -> Iterator[Sentence]:
+    """Yields the sentences of split documents. Those of a part get their `start` in the whole."""
+    for document in documents:
+        for sentence in document.sentences or ():
+            start = document.offset + (sentence.start or 0)
+            yield replace(sentence, start=start) if document.offset else sentence

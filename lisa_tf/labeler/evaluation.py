@@ -17,17 +17,27 @@ def relabel(
     labeler: Labeler, corpus: Iterable[Sentence], *, keep_predicates: bool, keep_parse: bool
 ) -> Iterator[Sentence]:
     """Yields the model's labels. A predicate that the corpus has too keeps its name there."""
-    if keep_parse and not labeler.abilities.reads_parse:
-        logger.warning("The model reads no parse, so the one supplied changes no role.")
+    if keep_parse:
+        warn_if_parse_is_unread(labeler)
     originals, copies = tee(corpus)
-    requests = (_conceal(sentence, keep_predicates, keep_parse) for sentence in copies)
+    requests = (conceal(sentence, keep_predicates, keep_parse) for sentence in copies)
     for answer, original in zip(labeler.annotate(requests), originals, strict=True):
-        report_error(answer)
-        if answer.frames and original.frames:
-            lemmas = {frame.predicate: frame.lemma for frame in original.frames}
-            frames = tuple(frame.named(lemmas.get(frame.predicate)) for frame in answer.frames)
-            answer = replace(answer, frames=frames)
-        yield answer
+        yield with_names_of(original, report_error(answer))
+
+
+def warn_if_parse_is_unread(labeler: Labeler) -> None:
+    """Tells a user who supplies trees if the model will ignore them."""
+    if not labeler.abilities.reads_parse:
+        logger.warning("The model reads no parse, so the one supplied changes no role.")
+
+
+def with_names_of(gold: Sentence, answer: Sentence) -> Sentence:
+    """Returns `answer`, with each predicate that `gold` has too under its name there."""
+    if not (answer.frames and gold.frames):
+        return answer
+    lemmas = {frame.predicate: frame.lemma for frame in gold.frames}
+    frames = tuple(frame.named(lemmas.get(frame.predicate)) for frame in answer.frames)
+    return replace(answer, frames=frames)
 
 
 def evaluate(
@@ -49,9 +59,8 @@ def evaluate(
     return score(corpus, predicted, match_names=False)
 
 
-def _conceal(sentence: Sentence, keep_predicates: bool, keep_parse: bool) -> Sentence:
-    if sentence.is_request:
-        return sentence
+def conceal(sentence: Sentence, keep_predicates: bool, keep_parse: bool) -> Sentence:
+    """Returns a gold sentence without the annotation that a model is to predict."""
     if keep_predicates and sentence and sentence.frames is None:
         cure = "Pass a .bio file, or leave out --predicates gold."
         raise sentence.refusal("comes with no predicates", cure)

@@ -1,25 +1,23 @@
-"""Batches requests for a backend, and puts its answers back in order."""
+"""The object that users hold. It runs the stages, and batches sentences for a backend."""
 
 import logging
 import os
 import sys
 import threading
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 from lisa_tf.corpus.propbank.meanings import load_meanings
 from lisa_tf.corpus.results import Result, to_result
 from lisa_tf.corpus.sentence import Sentence
-from lisa_tf.documents.cleaning import Cleaned, clean
-from lisa_tf.documents.english import is_word
-from lisa_tf.documents.lines import lines_of, placed
-from lisa_tf.documents.passages import cut_passages
-from lisa_tf.documents.sentences import split_sentences
+from lisa_tf.documents.document import Document, sentences_of
+from lisa_tf.documents.inputs import to_documents
+from lisa_tf.documents.parts import in_parts
+from lisa_tf.documents.sentences import split_documents
 from lisa_tf.errors import LisaError, ModelError
-from lisa_tf.events import Event, to_events
 from lisa_tf.features.batch import make_batch
 from lisa_tf.features.batching import Batching, labelling_size
 from lisa_tf.labeler.answers import failed, read_answer
@@ -27,21 +25,21 @@ from lisa_tf.labeler.backends.protocol import Backend
 from lisa_tf.labeler.filters import frame_filter
 from lisa_tf.labeler.requests import (
     Item,
-    check_text,
     find_problem,
-    report_error,
-    to_documents,
+    report_errors,
+    to_items,
     to_object,
-    to_request,
+    to_sentences,
 )
 from lisa_tf.labeler.streams import ahead, in_lists
+from lisa_tf.views.event_table import Events, EventTable
 from lisa_tf.views.notebooks import Results, displayable
 
 logger = logging.getLogger(__name__)
 
 _WINDOW = 1024  # How many sentences are sorted by length. Two windows are under way at a time.
-_TEXTS_AT_ONCE = 256
-_UNSEEN_SHARE = 0.2
+_CHARACTERS_AT_ONCE = 20_000  # About how much text is split into sentences in one go.
+_UNSEEN_SHARE = 0.2  # A warning is given if more of the supplied relations are unknown.
 
 
 class Labeler:
@@ -51,8 +49,8 @@ class Labeler:
         backend: What runs the model.
         batch_tokens: The size of a batch.
         batch_sentences: A limit on its sentences.
-        batches_at_once: One keeps the cores busy while another decodes, or waits for Python.
-        size: How many tokens a sentence counts as. Those of like size share a batch.
+        batches_at_once: With two, one keeps the cores busy while the other runs Python code.
+        size: How many tokens a sentence counts as. Those of similar size share a batch.
         threads: The most batches that run at once, however many threads call.
 
     Attributes:
@@ -76,15 +74,16 @@ class Labeler:
         self._batches_at_once = batches_at_once
         self._size = size
         self._warned_of_relations = False
-        # By process: a fork would inherit turns that are taken, and no thread to give them back.
-        self._turns: dict[int, threading.Semaphore] = {}
+        # One semaphore for each process id. A forked child must not use its parent's, which may
+        # be held by threads that do not exist in the child.
+        self._semaphores: dict[int, threading.Semaphore] = {}
         self._threads = threads or sys.maxsize
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return (self.reopen, ()) if self.reopen else super().__reduce_ex__(protocol)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_turns": {}}
+        return {**vars(self), "_semaphores": {}}
 
     def label(
         self,
@@ -101,13 +100,14 @@ class Labeler:
         Args:
             items: Sentences: each a string to tokenize, a list of words, or a dictionary with
                 `text` or `words`, and optionally `id`, `predicates`, `heads` and `relations`.
+                In a DataFrame, each row is such a dictionary.
             predicates: Each item's predicates, as positions from 0; `None` to find them.
             heads: Each item's parse, counted from 1 with 0 for a root; `None` to predict it.
             relations: Each item's dependency relations, to go with `heads`.
             kinds: Keep only these predicates: any of "verb", "noun", "adjective" and "other".
             drop_empty: Leave out frames that have no arguments.
         """
-        requests = list(map(to_object, _not_a_string(items)))
+        requests = list(map(to_object, to_items(items)))
         supplies = {"predicates": predicates, "heads": heads, "relations": relations}
         for name, values in supplies.items():
             if values is None:
@@ -127,8 +127,7 @@ class Labeler:
         drop_empty: bool = False,
     ) -> Iterator[Result]:
         """Yields what `label` returns, lazily and in order. It reads 2,048 items ahead."""
-        requests = (to_request(to_object(item)) for item in _not_a_string(items))
-        return self._results(self.tokenize(requests), kinds, drop_empty)
+        return self._results(self.tokenize(to_items(items)), kinds, drop_empty)
 
     def label_prose(
         self, text: str, *, kinds: Collection[str] | None = None, drop_empty: bool = False
@@ -137,38 +136,82 @@ class Labeler:
         if not isinstance(text, str):
             cure = "Call it for each text, or pass a list of sentences to label()."
             raise LisaError(f"label_prose takes one string, not a {type(text).__name__}", cure)
-        lines = placed(Sentence((), text=line) for line in text.splitlines(keepends=True))
-        return Results(self._results(self.split_prose(lines), kinds, drop_empty))
+        sentences = sentences_of(self.split([Document(None, text)]))
+        return Results(self._results(sentences, kinds, drop_empty))
 
     def events(
-        self, documents: Iterable[str | Mapping[str, Any]], *, arguments: bool = False
-    ) -> list[Event]:
-        """Returns a flat row for each event, such that `pandas.DataFrame` makes a table of them.
+        self,
+        documents: Any,
+        *,
+        arguments: bool = False,
+        text_column: str | None = None,
+        id_column: str | None = None,
+        keep: str | Sequence[str] = (),
+    ) -> Events:
+        """Returns a list with a flat row for each event. Its `to_pandas()` makes a typed table.
 
         Args:
-            documents: Each a string, or a dictionary with `text` and `id`. A missing value, such
-                as a spreadsheet's empty cell, has no events.
+            documents: Strings, dictionaries with `text` and `id`, or `Document`s; a pandas Series
+                or DataFrame, or a dictionary of columns; or the `pathlib.Path` of a file or a
+                folder. A missing value, such as a spreadsheet's empty cell, has no events.
             arguments: Add to each row its arguments, with their roles, heads and offsets.
+            text_column: In a table, the column of text; by default "text".
+            id_column: Likewise; by default "id", or else the pandas index or the row's number.
+            keep: Other columns of a table, to be copied to each row of their document.
         """
-        answers = self.annotate(self.split_documents(to_documents(documents)))
-        return list(to_events(map(report_error, answers), load_meanings(), arguments))
+        keep = [keep] if isinstance(keep, str) else keep
+        labelled = self.label_documents(
+            documents, text_column=text_column, id_column=id_column, keep=keep
+        )
+        return EventTable(map(report_errors, labelled), load_meanings(), keep).collect(arguments)
 
-    def tokenize(self, sentences: Iterable[Sentence], is_prose: bool = False) -> Iterator[Sentence]:
-        """Yields a stream with its raw sentences cleaned and split into words."""
-        for window in in_lists(map(check_text, sentences), _TEXTS_AT_ONCE):
-            raw = [sentence for sentence in window if sentence.is_raw]
-            texts = [clean(sentence.text or "", is_word, is_prose) for sentence in raw]
-            offsets = self.backend.find_words([text.text for text in texts]) if raw else ()
-            cut = map(Cleaned.cut, texts, raw, offsets)
-            yield from (next(cut) if sentence.is_raw else sentence for sentence in window)
+    def label_documents(
+        self,
+        documents: Any,
+        *,
+        text_column: str | None = None,
+        id_column: str | None = None,
+        keep: str | Sequence[str] = (),
+    ) -> Iterator[Document]:
+        """Yields documents with their blocks and labelled sentences, lazily and in order.
 
-    def split_prose(self, lines: Iterable[Sentence]) -> Iterator[Sentence]:
-        """Yields the sentences in the lines of documents; see `lisa_tf.documents.lines`."""
-        return split_sentences(self.tokenize(cut_passages(lines), is_prose=True))
+        It takes what `events` does. One of over a million characters comes in several parts.
+        """
+        unlabelled = to_documents(documents, text_column, id_column, keep)
+        return self.annotate_documents(self.split(unlabelled))
 
-    def split_documents(self, documents: Iterable[Sentence]) -> Iterator[Sentence]:
-        """Yields the sentences of each raw text, with its `id`."""
-        return self.split_prose(chain.from_iterable(map(lines_of, documents)))
+    def tokenize(self, items: Iterable[Item], split: bool = False) -> Iterator[Sentence]:
+        """Yields a sentence for each item, ready for `annotate`.
+
+        Args:
+            split: Take an item that is only text for prose, and yield each of its sentences.
+        """
+        return to_sentences(items, self.backend.find_words, split)
+
+    def split(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """Yields documents with their blocks and sentences, ready for `annotate_documents`."""
+        parts = (part for document in documents for part in in_parts(document))
+        for window in in_lists(parts, _CHARACTERS_AT_ONCE, lambda part: len(part.text) + 20):
+            yield from split_documents(window, self.backend.find_words)
+
+    def annotate_documents(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """Labels documents that are split already. Their sentences share batches."""
+        waiting: deque[Document] = deque()  # `annotate` reads ahead of what it yields.
+
+        def sentences() -> Iterator[Sentence]:
+            for document in documents:
+                waiting.append(document)
+                yield from document.sentences or ()
+
+        answers: list[Sentence] = []
+        for answer in self.annotate(sentences()):
+            while not waiting[0].sentences:
+                yield waiting.popleft()
+            answers.append(answer)
+            if len(answers) == len(waiting[0].sentences or ()):
+                yield replace(waiting.popleft(), sentences=tuple(answers))
+                answers = []
+        yield from waiting
 
     def _results(
         self, requests: Iterable[Sentence], kinds: Collection[str] | None, drop_empty: bool
@@ -202,13 +245,13 @@ class Labeler:
         self._check_relations([sentences[index] for index in pending])
 
         def answer(group: list[int]) -> None:
-            with self._turns.setdefault(os.getpid(), threading.Semaphore(self._threads)):
+            with self._semaphores.setdefault(os.getpid(), threading.Semaphore(self._threads)):
                 outputs = self.backend(make_batch([sentences[index] for index in group]))
             for row, index in enumerate(group):
                 answers[index] = read_answer(sentences[index], outputs, row)
 
         groups = list(self._batching.group(sentences, pending, self._size))
-        # Starting a thread would take half as long as a lone sentence does.
+        # A lone batch runs on this thread: starting another would add half to a short call.
         batches = pool.map(answer, reversed(groups)) if len(groups) > 1 else map(answer, groups)
 
         def wait() -> Iterator[Sentence]:
@@ -247,10 +290,3 @@ class Labeler:
                 len(given),
                 ", ".join(sorted(set(unseen))[:5]),
             )
-
-
-def _not_a_string(items: Iterable[Item]) -> Iterable[Item]:
-    if isinstance(items, str | dict):
-        cure = "Pass [sentence], or call label_prose(text) for running text."
-        raise LisaError("a list of sentences is needed", cure)
-    return items

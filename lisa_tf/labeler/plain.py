@@ -1,20 +1,20 @@
-"""The three ways to read plain text."""
+"""The three ways to read plain text as sentences."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 
-from lisa_tf.corpus.formats.lines import split_on_spaces
+from lisa_tf.corpus.formats.lines import read_tokens
 from lisa_tf.corpus.sentence import Sentence
-from lisa_tf.documents.lines import placed
+from lisa_tf.documents.document import sentences_of
+from lisa_tf.documents.readers import read_source, without_errors
+from lisa_tf.documents.readers.source import Source
+from lisa_tf.files import StrPath
 from lisa_tf.labeler.labeler import Labeler
 
 PLAIN_FORMATS = ("text", "lines", "tokens")
 
 
-def split_plain(lines: Iterable[Sentence], name: str, labeler: Labeler) -> Iterator[Sentence]:
-    """Returns the sentences in raw lines of prose, of a sentence each, or of spaced words."""
+def read_plain(path: StrPath, name: str, labeler: Labeler) -> Iterator[Sentence]:
+    """Yields the sentences in a file of prose, of a sentence on each line, or of spaced words."""
     if name == "tokens":
-        return map(split_on_spaces, lines)
-    if name == "lines":
-        return labeler.tokenize(lines)
-    return labeler.split_prose(placed(replace(s, text=f"{s.text}\n") for s in lines))
+        return read_tokens(path)
+    return sentences_of(labeler.split(without_errors(read_source(Source(str(path), name)))))

@@ -1,29 +1,55 @@
-"""Turns what a caller passes into sentences, and finds what is wrong with them."""
+"""Turns the items that a caller passes into sentences, and finds what is wrong with them."""
 
 import logging
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
-from lisa_tf.corpus.formats.jsonl import (
-    find_disagreement,
-    from_request,
-    from_result,
-    json_lines,
-    parse_line,
-)
-from lisa_tf.corpus.sentence import MAX_CHARACTERS, MAX_TOKENS, Sentence
+from lisa_tf.corpus.formats.jsonl import find_disagreement, from_request
+from lisa_tf.corpus.sentence import Sentence, find_excess
+from lisa_tf.documents.document import Document
+from lisa_tf.documents.inputs import columns_of_frame
+from lisa_tf.documents.sentences import FindWords, split_documents, tokenize
+from lisa_tf.documents.tables import plain
 from lisa_tf.errors import CorpusError, LisaError
-from lisa_tf.files import MAX_LINE_LENGTH, StrPath
+from lisa_tf.files import MAX_LINE_LENGTH
+from lisa_tf.labeler.streams import in_lists
 
 logger = logging.getLogger(__name__)
 
 Item = str | Sequence[str] | Mapping[str, Any]
 
+_ITEMS_AT_ONCE = 256
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NOT_UNICODE = "the text is not valid Unicode: it has a lone surrogate"
+
+
+class ItemInFile(dict[str, Any]):
+    """An item that knows its file and line, for messages; and why it is bad, if it is."""
+
+    def __init__(
+        self, fields: Mapping[str, Any], path: str, line: int, error: str | None = None
+    ) -> None:
+        super().__init__(fields)
+        self.path, self.line, self.error = path, line, error
+
+
+def to_items(items: Any) -> Iterable[Item]:
+    """Returns a table's rows as items, and refuses what would be misread as a list of them."""
+    if isinstance(items, os.PathLike):
+        raise LisaError("a list of sentences is needed", "For a file, call label_documents(path).")
+    if isinstance(items, str | Mapping):
+        cure = "Pass [sentence], or call label_prose(text) for running text."
+        raise LisaError("a list of sentences is needed", cure)
+    if (columns := columns_of_frame(items)) is None:
+        return items
+    if not columns.keys() & {"text", "words"}:
+        cause = f"the table has no column 'text' or 'words', only {list(columns)[:30]}"
+        raise LisaError(cause, 'Pass the column itself, as in label(df["review"]).')
+    rows = zip(*columns.values(), strict=True)
+    return (dict(zip(columns, map(plain, row), strict=True)) for row in rows)
 
 
 def to_object(item: Any) -> dict[str, Any]:
@@ -33,75 +59,24 @@ def to_object(item: Any) -> dict[str, Any]:
     return {"words" if hasattr(item, "__len__") and not isinstance(item, str) else "text": item}
 
 
-def to_request(fields: Mapping[str, Any]) -> Sentence:
-    """Returns an item as a sentence, which has an `error` if a part of it has the wrong type."""
-    try:
-        return from_request(fields)
-    except CorpusError as error:
-        return Sentence((), id=fields.get("id"), error=error.cause)
-
-
-def to_documents(documents: Iterable[Any]) -> Iterator[Sentence]:
-    """Returns texts as raw sentences, each with its number as `document`, and by default `id`."""
-    if isinstance(documents, str | Mapping):
-        documents = [documents]
-    if hasattr(documents, "columns") or not isinstance(documents, Iterable):
-        cure = 'Pass a column, as in events(df["text"]), or df[["id", "text"]].to_dict("records").'
-        raise LisaError("a list of documents is needed", cure)
-    return map(_to_document, documents, count())
-
-
-def _to_document(item: Any, number: int) -> Sentence:
-    fields = to_object(item)
-    if "text" not in fields:
-        cure = "Pass a string, or a dictionary with text and id."
-        raise LisaError(f"document {number} has no text", cure)
-    # pandas has several values for an empty cell, and makes numbers of some text.
-    text = fields["text"] if isinstance(fields["text"], str) else ""
-    name = fields.get("id")
-    return Sentence((), text=text, id=number if name is None else name, document=str(number))
-
-
-def read_requests(
-    path: StrPath, text_key: str | None = None, id_key: str | None = None
-) -> Iterator[Sentence]:
-    """Yields each line: a request, or with `frames` a gold sentence. A bad one has an `error`.
-
-    Args:
-        text_key, id_key: The fields that stand for `text` and `id`.
-    """
-    is_first = True
-    for number, line in json_lines(path):
-        fields, is_gold = {}, False
-        try:
-            fields = parse_line(line)
-            is_gold = "frames" in fields or "verbs" in fields
-            named = {
-                name: fields.get(key) for name, key in (("text", text_key), ("id", id_key)) if key
-            }
-            request = (from_result if is_gold else from_request)(fields | named)
-        except CorpusError as error:
-            request = Sentence((), id=fields.get(id_key or "id"), error=error.cause)
-        if is_first and fields:
-            # If the first line lacks a field, it is the name that is wrong, and not just this line.
-            if text_key or (_has_other_text(fields) and not fields.keys() & {"text", "words"}):
-                _require(fields, text_key or "text", "--text_column", path, number)
-            if id_key:
-                _require(fields, id_key, "--id_column", path, number)
-        is_first = False
-        yield replace(request, is_request=not is_gold, path=str(path), line=number)
-
-
-def _has_other_text(fields: Mapping[str, Any]) -> bool:
-    return any(isinstance(value, str) for key, value in fields.items() if key != "id")
-
-
-def _require(fields: Mapping[str, Any], key: str, flag: str, path: StrPath, line: int) -> None:
-    if key not in fields:
-        cause = (
-            f"there is no field {key!r}; the fields are {', '.join(map(repr, list(fields)[:30]))}"
-        )
-        raise CorpusError(cause, f"Name one with {flag}.", path, line)
+def to_sentences(items: Iterable[Item], find_words: FindWords, split: bool) -> Iterator[Sentence]:
+    """Does the work of `Labeler.tokenize`."""
+    for window in in_lists(items, _ITEMS_AT_ONCE):
+        requests = list(map(_to_request, window))
+        raw = {n: request for n, (request, has_words) in enumerate(requests) if not has_words}
+        prose = {
+            n: _to_document(request) for n, request in raw.items() if split and _is_prose(request)
+        }
+        texts = {n: request.text or "" for n, request in raw.items() if n not in prose}
+        documents = dict(zip(prose, split_documents(list(prose.values()), find_words), strict=True))
+        tokenized = dict(zip(texts, tokenize(list(texts.values()), find_words), strict=True))
+        for n, (request, _) in enumerate(requests):
+            if n in documents:
+                yield from documents[n].sentences or [replace(request, offsets=())]
+            elif n in tokenized:
+                yield replace(request, words=tokenized[n].words, offsets=tokenized[n].offsets)
+            else:
+                yield request
 
 
 def report_error(answer: Sentence) -> Sentence:
@@ -112,23 +87,65 @@ def report_error(answer: Sentence) -> Sentence:
     return answer
 
 
-def check_text(sentence: Sentence) -> Sentence:
-    """Returns the sentence, with an `error` if it is raw and cannot be tokenized."""
-    text = (sentence.text or "") if sentence.is_raw else ""
-    if len(text.removesuffix("\n")) > MAX_LINE_LENGTH:
-        error = f"the text is past the limit of {MAX_LINE_LENGTH:,} characters; split it"
-        return replace(sentence, error=error)
-    return replace(sentence, error=_NOT_UNICODE) if _SURROGATE.search(text) else sentence
+def report_errors(document: Document) -> Document:
+    """Does `report_error` for each sentence of a document."""
+    for sentence in document.sentences or ():
+        report_error(sentence)
+    return document
 
 
 def find_problem(sentence: Sentence) -> str | None:
     """Returns why a sentence cannot be labelled, if there is a reason."""
     if sentence.error:
         return sentence.error
-    if len(sentence) > MAX_TOKENS:
-        return f"the sentence has {len(sentence)} words, past the limit of {MAX_TOKENS}; split it"
-    if sentence.characters > MAX_CHARACTERS:
-        return f"the sentence is past the limit of {MAX_CHARACTERS:,} characters; split it"
+    if excess := find_excess(sentence.words):
+        return f"{excess}; split it"
     if _SURROGATE.search("".join(sentence.words + (sentence.relations or ()))):
         return _NOT_UNICODE
     return find_disagreement(sentence)
+
+
+def _to_request(item: Item) -> tuple[Sentence, bool]:
+    """Returns an item as a sentence, and `False` if its text has yet to be split into words."""
+    fields = to_object(item)
+    if _has_other_words(fields):
+        del fields["words"]
+    try:
+        request = from_request(fields)
+    except CorpusError as error:
+        request = Sentence((), id=fields.get("id"), error=error.cause)
+    if isinstance(item, ItemInFile):
+        error_found = item.error or request.error
+        request = replace(request, path=item.path, line=item.line, error=error_found)
+    if request.error or fields.get("words") is not None:
+        return request, True
+    text = request.text or ""
+    if len(text) > MAX_LINE_LENGTH:
+        cause = f"the text is past the limit of {MAX_LINE_LENGTH:,} characters; split it"
+        return replace(request, error=cause), True
+    return (
+        (replace(request, error=_NOT_UNICODE), True)
+        if _SURROGATE.search(text)
+        else (request, False)
+    )
+
+
+def _has_other_words(fields: Mapping[str, Any]) -> bool:
+    """Whether `words` cannot be the tokens of `text`: it may be a count, keywords or timings."""
+    text, words = fields.get("text"), fields.get("words")
+    if not isinstance(text, str) or words is None:
+        return False
+    is_list = hasattr(words, "__len__") and not isinstance(words, str | bytes | Mapping)
+    if not (is_list and all(isinstance(word, str) for word in words)):
+        return True
+    is_pointed_at = any(fields.get(name) is not None for name in ("predicates", "heads"))
+    return not is_pointed_at and len(" ".join(words).split()) < len(text.split())
+
+
+def _is_prose(request: Sentence) -> bool:
+    """Predicates and heads count the words of one sentence, so a text that has them stays whole."""
+    return request.frames is None and request.heads is None
+
+
+def _to_document(request: Sentence) -> Document:
+    return Document(request.id, request.text or "", file=request.path, line=request.line)

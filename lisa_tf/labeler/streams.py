@@ -1,19 +1,27 @@
-"""Ways to take a lazy stream."""
+"""Ways to group and to read ahead in a lazy stream."""
 
 import queue
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 
-def in_lists(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    """Yields `size` items at a time, and then the rest."""
-    remaining = iter(items)
-    while part := list(islice(remaining, size)):
+def in_lists(
+    items: Iterable[T], size: int, weight: Callable[[T], int] = lambda _: 1
+) -> Iterator[list[T]]:
+    """Yields lists of items, each as soon as their weights add up to `size`, and then the rest."""
+    part: list[T] = []
+    total = 0
+    for item in items:
+        part.append(item)
+        total += weight(item)
+        if total >= size:
+            yield part
+            part, total = [], 0
+    if part:
         yield part
 
 

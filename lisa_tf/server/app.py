@@ -11,17 +11,18 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, ConfigDict, Field
 
-from lisa_tf.corpus import Columns, Sentence
+from lisa_tf.corpus import Columns
 from lisa_tf.corpus.propbank.meanings import load_meanings
 from lisa_tf.corpus.results import to_result
+from lisa_tf.documents.document import Document, sentences_of
+from lisa_tf.documents.inputs import to_documents
 from lisa_tf.errors import LisaError
-from lisa_tf.events import to_events
 from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.filters import frame_filter
-from lisa_tf.labeler.requests import to_documents, to_object, to_request
 from lisa_tf.server.limits import MAX_BYTES, Limits
 from lisa_tf.server.queue import Batcher
 from lisa_tf.server.tf_serving_api import Annotated, Texts, to_outputs
+from lisa_tf.views.event_table import EventTable
 from lisa_tf.views.event_writers import format_csv
 from lisa_tf.views.html import template
 
@@ -83,8 +84,7 @@ def make_app(labeler: Labeler, columns: Columns | None = None) -> FastAPI:
     async def label(request: LabelRequest) -> Response:
         """Returns `results`, as `lisa predict --format jsonl` writes them."""
         select = frame_filter(request.kinds, request.drop_empty)
-        items = (to_request(to_object(item)) for item in request.items)
-        sentences = labeler.split_documents(items) if request.split else labeler.tokenize(items)
+        sentences = labeler.tokenize(request.items, request.split)
         return await batcher.run(
             sentences, lambda answers: _json(results=[to_result(select(a)) for a in answers])
         )
@@ -93,15 +93,16 @@ def make_app(labeler: Labeler, columns: Columns | None = None) -> FastAPI:
     async def events(request: EventsRequest) -> Response:
         """Returns `events`, as `lisa events` writes them, and any sentences' `errors`; or CSV."""
 
-        def finish(answers: list[Sentence]) -> Response:
-            rows = to_events(answers, meanings, arguments=request.format == "json")
+        def finish(documents: list[Document]) -> Response:
+            rows = EventTable(documents, meanings).rows(arguments=request.format == "json")
             if request.format == "csv":
                 table = "".join(format_csv(rows)).encode(errors="replace")
                 return Response(table, media_type="text/csv")
+            answers = sentences_of(documents)
             errors = [{"id": a.id, "start": a.start, "error": a.error} for a in answers if a.error]
             return _json(events=list(rows), errors=errors)
 
-        return await batcher.run(labeler.split_documents(to_documents(request.documents)), finish)
+        return await batcher.run_documents(labeler.split(to_documents(request.documents)), finish)
 
     @app.post("/v1/models/{name}:predict", include_in_schema=False)
     async def predict(name: str, request: _Predict) -> Response:
@@ -123,15 +124,16 @@ def make_app(labeler: Labeler, columns: Columns | None = None) -> FastAPI:
 
     @app.post("/preview", include_in_schema=False)
     async def preview(request: _Text) -> Response:
-        def finish(answers: list[Sentence]) -> Response:
-            rows, results = list(to_events(answers, meanings)), map(to_result, answers)
+        def finish(documents: list[Document]) -> Response:
+            rows = list(EventTable(documents, meanings).rows())
+            results = map(to_result, sentences_of(documents))
             return _json(
                 events=template("events.html").render(events=rows),
                 frames=template("sentences.html").render(results=results, meanings=meanings),
                 csv="".join(format_csv(rows)),
             )
 
-        return await batcher.run(labeler.split_documents(to_documents([request.text])), finish)
+        return await batcher.run_documents(labeler.split(to_documents([request.text])), finish)
 
     return app
 

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.documents.document import Document
 from lisa_tf.labeler import Labeler
 
 T = TypeVar("T")
@@ -16,8 +17,8 @@ _ENOUGH = 128  # Sentences. With so many, no further request joins them.
 
 
 class _Job(NamedTuple):
-    sentences: Iterable[Sentence]
-    finish: Callable[[list[Sentence]], Any]
+    documents: Iterable[Document]
+    finish: Callable[[list[Document]], Any]
     future: Future[Any]
 
 
@@ -34,7 +35,16 @@ class Batcher:
 
     async def run(self, sentences: Iterable[Sentence], finish: Callable[[list[Sentence]], T]) -> T:
         """Returns `finish` of the labelled sentences. It runs off the loop, as `sentences` does."""
-        job = _Job(sentences, finish, Future())
+        documents = (Document(None, "", sentences=(sentence,)) for sentence in sentences)
+        return await self.run_documents(
+            documents, lambda done: finish([s for one in done for s in one.sentences or ()])
+        )
+
+    async def run_documents(
+        self, documents: Iterable[Document], finish: Callable[[list[Document]], T]
+    ) -> T:
+        """Likewise for documents that are split into sentences."""
+        job = _Job(documents, finish, Future())
         self._waiting.append(job)
         self._pool.submit(self._take)
         return await asyncio.wrap_future(job.future)
@@ -49,18 +59,19 @@ class Batcher:
                 break
             if job.future.set_running_or_notify_cancel():
                 try:
-                    sentences = list(job.sentences)
+                    documents = list(job.documents)
                 except Exception as error:
                     job.future.set_exception(error)
                 else:
-                    jobs.append(job._replace(sentences=sentences))
-                    size += len(sentences)
+                    jobs.append(job._replace(documents=documents))
+                    size += sum(len(document.sentences or ()) for document in documents)
         self._answer(jobs)
 
     def _answer(self, jobs: list[_Job]) -> None:
         try:
-            answers = self._labeler.annotate(chain.from_iterable(job.sentences for job in jobs))
-            results = [job.finish(list(islice(answers, len(list(job.sentences))))) for job in jobs]
+            documents = chain.from_iterable(job.documents for job in jobs)
+            answers = self._labeler.annotate_documents(documents)
+            results = [job.finish(list(islice(answers, len(list(job.documents))))) for job in jobs]
         except Exception as error:
             if len(jobs) == 1:
                 jobs[0].future.set_exception(error)

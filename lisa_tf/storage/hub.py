@@ -25,7 +25,7 @@ def fetch(name: str) -> Path:
         raise ModelError(
             "this needs the Hub's client", "Run `pip install huggingface-hub`.", name
         ) from error
-    wanted = [MANIFEST, WEIGHTS, CHECKSUMS, f"{LIGHT}/*"]
+    wanted = [MANIFEST, WEIGHTS, CHECKSUMS, "README.md", f"{LIGHT}/*"]
     try:
         folder = Path(
             huggingface_hub.snapshot_download(match[1], revision=match[2], allow_patterns=wanted)

@@ -87,8 +87,8 @@ def test_offsets_point_into_the_original(labeler, parts):
         ("a.csv", table(), []),
         ("a.csv", "\ufeffsep=;\r\n" + table(";", ("ID", "Text"), quoting=csv.QUOTE_ALL) + ";\r\n\r\n", []),
         ("a.tsv.gz", table("\t", lineterminator="\n"), []),
-        ("a.txt", table("\t"), []),
-        ("-", table(), []),
+        ("a.txt", table("\t"), ["--input_format=tsv"]),
+        ("-", table(), ["--input_format=csv"]),
         ("a.csv", table("|", ("key", "body")), ["--text_column=body", "--id_column=key"]),
         ("-", "\n".join(json.dumps({"id": name, "text": text}) for name, text in ROWS), []),
         ("a.jsonl", "\n".join(json.dumps({"k": k, "b": b}) for k, b in ROWS), ["--text_column=b", "--id_column=k"]),
@@ -98,7 +98,8 @@ def test_tables_saved_in_any_way_give_the_same_rows(labeler, tmp_path, name, con
     path, data = name if name == "-" else tmp_path / name, content.encode()
     (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
     expected = labeler.events([{"id": key, "text": text} for key, text in ROWS], arguments=True)
-    assert run("events", "--input", path, *flags, stdin=data) == expected
+    found = run("events", "--input", path, *flags, stdin=data)
+    assert [row | {"file": None} for row in found] == expected
     results = run("predict", "--input", path, "--split", *flags, stdin=data)
     assert [(r["id"], r["start"]) for r in results] == [("a1", 0), ("b2", 0), ("b2", 19)]
 
@@ -131,7 +132,7 @@ def test_a_folder_gives_a_table_with_its_files_names(tmp_path):
     for name, text in (
         ("a.txt", "Mia slept"),
         ("old/a.txt", "=SUM(A1) We ran home. I hid."),
-        ("b.pdf", "\0"),
+        ("b.png", "\0"),
     ):
         (tmp_path / "in" / name).write_text(text)
     support.lisa("events", "--input", tmp_path / "in", "--output", tmp_path / "out.csv")
@@ -150,8 +151,6 @@ def test_a_column_of_pandas_gives_a_table(labeler):
     assert rows["id"].tolist() == [0, 0, 2]
     assert all(df["text"][r.id][r.start : r.end] == r.predicate for r in rows.itertuples())
     assert rows.loc[1, ["agent", "voice", "negated"]].tolist() == ["a guest", "passive", True]
-    with pytest.raises(lisa_tf.LisaError, match="Pass a column"):
-        labeler.events(df)
     with pytest.raises(lisa_tf.LisaError, match="takes one string"):
         labeler.label_prose(["I ran."])
 

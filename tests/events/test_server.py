@@ -77,7 +77,7 @@ def test_concurrent_requests_each_get_their_own_answer(url, local):
 
 
 def test_events_come_as_json_or_csv(url, local):
-    documents = [{"id": "d", "text": "Mia slept. Jo won't leave."}, "a " * 600]
+    documents = [{"id": "d", "text": "Mia slept. Jo won't leave."}, {"words": ["a"] * 600}]
     reply = post(f"{url}/events", documents=documents).json()
     assert reply["events"] == local.events(documents, arguments=True)
     assert [error["id"] for error in reply["errors"]] == [1]

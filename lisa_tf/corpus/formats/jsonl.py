@@ -47,12 +47,21 @@ def read_jsonl(path: StrPath) -> Iterator[Sentence]:
 def json_lines(path: StrPath) -> Iterator[tuple[int, str]]:
     """Yields the numbered lines that are not blank, unless the file is one list or one object."""
     for place, (number, line) in enumerate(pair for pair in read_lines(path) if pair[1].strip()):
-        if not place and _ONE_VALUE.match(line):
-            cure = "Write one JSON object on each line; `jq -c '.[]'` does that to a list."
-            raise CorpusError(
-                "this is one JSON value, not a line for each sentence", cure, path, number
-            )
+        if not place:
+            check_first_line(line, path, number)
         yield number, line
+
+
+def check_first_line(line: str, path: StrPath, number: int) -> None:
+    """Refuses a file that starts like one list, or like one object over several lines."""
+    if _ONE_VALUE.match(line):
+        cure = (
+            "Write one JSON object on each line; `jq -c '.[]'` does that to a list. "
+            "To label its texts as they are, pass --input_format json."
+        )
+        raise CorpusError(
+            "this is one JSON value, not a line for each sentence", cure, path, number
+        )
 
 
 def format_jsonl(sentence: Sentence) -> str:

@@ -2,7 +2,6 @@
 
 import glob
 import logging
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -13,7 +12,7 @@ from lisa_tf.corpus.formats.deep_srl import read_deep_srl
 from lisa_tf.corpus.formats.jsonl import read_jsonl
 from lisa_tf.corpus.formats.layouts import LAYOUTS
 from lisa_tf.corpus.formats.lines import read_tokens
-from lisa_tf.corpus.formats.recognition import named_format, recognise
+from lisa_tf.corpus.formats.recognition import named_format, recognise, recognise_beside_prose
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.errors import CorpusError
 from lisa_tf.files import STDIN, Pipe, StrPath
@@ -27,30 +26,27 @@ _READERS: dict[str, Callable[[StrPath], Iterator[Sentence]]] = {
     "tokens": read_tokens,
 }
 FORMATS = ("bio", *sorted(_READERS))
-_NO_TEXT = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|od[tsp]|png|jpe?g|gif|zip|db)$", re.IGNORECASE)
 MAX_CORPUS_BYTES = 4_000_000_000
 MAX_CORPUS_WORDS = 30_000_000
 
 
-def list_files(path: StrPath, may_be_prose: bool = False) -> list[StrPath]:
+def list_files(path: StrPath) -> list[StrPath]:
     """Returns a file; or those that match a pattern; or those in a folder, at any depth."""
-    if path == STDIN:
+    if path == STDIN or isinstance(path, Pipe):
         return [path if isinstance(path, Pipe) else Pipe(STDIN)]
     if Path(path).exists() and not Path(path).is_dir():
         return [path]
     if Path(path).is_dir():
-        return _corpus_in(Path(path), may_be_prose)
+        return _corpus_in(Path(path))
     matches = sorted(glob.glob(str(Path(path).expanduser()), recursive=True))  # noqa: PTH207
     if not matches:
         raise CorpusError("there is no such file", "Check the path.", path)
-    return list(
-        dict.fromkeys(file for match in matches for file in list_files(match, may_be_prose))
-    )
+    return list(dict.fromkeys(file for match in matches for file in list_files(match)))
 
 
 def format_of(path: StrPath, default: str = "bio") -> str:
     """Returns the format of a file, or `default` if it cannot be told."""
-    return recognise(path, may_be_prose=default == "text") or default
+    return (recognise_beside_prose if default == "text" else recognise)(path) or default
 
 
 def read_sentences(
@@ -104,13 +100,13 @@ def stream_corpus(
             raise CorpusError("the file holds no sentences", "Check the path.", path)
 
 
-def _corpus_in(folder: Path, may_be_prose: bool) -> list[StrPath]:
+def _corpus_in(folder: Path) -> list[StrPath]:
     """Leaves out hidden files; and, beside a corpus, its skeletons and files of no known format."""
     found = sorted(path for path in folder.rglob("*") if path.is_file())
     files = [f for f in found if not any(p.startswith(".") for p in f.relative_to(folder).parts)]
     if not files:
         raise CorpusError("the folder holds no files", "Check the path.", folder)
-    files = [file for file in files if "_skel" not in file.name] or files
+    files = [file for file in files if not file.name.endswith("_skel")] or files
     # CoNLL-2012 has each document twice: with gold trees and tags, and with automatic ones.
     twins = {
         f.with_name(f.name.replace("gold_conll", "auto_conll"))
@@ -118,10 +114,8 @@ def _corpus_in(folder: Path, may_be_prose: bool) -> list[StrPath]:
         if "gold_conll" in f.name
     }
     files = [file for file in files if file not in twins]
-    formats = {file: _format_if_text(file, may_be_prose) for file in files}
+    formats = {file: _format_if_text(file) for file in files}
     examples = {name: file for file, name in formats.items() if name}
-    if may_be_prose and examples.keys() <= {"jsonl"}:
-        return _without_binaries(files, folder)
     if len(examples) > 1:
         listed = ", ".join(f"{file.name} is {name}" for name, file in examples.items())
         cure = f"Choose by a pattern in quotes, such as '{folder}/**/*.bio'."
@@ -134,21 +128,8 @@ def _corpus_in(folder: Path, may_be_prose: bool) -> list[StrPath]:
     return [file for file in files if formats[file] or not examples]
 
 
-def _without_binaries(files: list[Path], folder: Path) -> list[StrPath]:
-    """A folder of documents often holds their originals and pictures too."""
-    texts: list[StrPath] = [file for file in files if not _NO_TEXT.search(file.name)]
-    if not texts:
-        raise CorpusError("the folder holds no text files", "Save its files as .txt.", folder)
-    if len(texts) < len(files):
-        example = next(file for file in files if _NO_TEXT.search(file.name))
-        logger.warning(
-            "Skipping %d file(s) that are no text, such as %s.", len(files) - len(texts), example
-        )
-    return texts
-
-
-def _format_if_text(file: Path, may_be_prose: bool) -> str | None:
+def _format_if_text(file: Path) -> str | None:
     try:
-        return recognise(file, may_be_prose)
+        return recognise(file)
     except CorpusError:
         return named_format(file)

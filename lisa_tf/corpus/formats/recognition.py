@@ -11,6 +11,7 @@ from lisa_tf.corpus.formats.deep_srl import SEPARATOR
 from lisa_tf.corpus.formats.layouts import LAYOUTS
 from lisa_tf.corpus.formats.table import Table, split_cells
 from lisa_tf.corpus.tags import is_tag
+from lisa_tf.errors import CorpusError
 from lisa_tf.files import Pipe, StrPath, first_line, read_lines
 
 Rows = Sequence[Sequence[str]]
@@ -30,34 +31,60 @@ def named_format(path: StrPath) -> str | None:
     return _SUFFIXES.get(suffix)
 
 
-def recognise(path: StrPath, may_be_prose: bool = False) -> str | None:
-    """Returns a file's format, if it can be told. Of standard input, only JSON is.
+def is_json(start: str) -> bool:
+    """Whether a file that starts so holds JSON objects."""
+    return bool(_JSON.match(start))
 
-    Args:
-        may_be_prose: Lines that merely begin with a number are then not taken for deep_srl's.
-    """
+
+def recognise(path: StrPath) -> str | None:
+    """Returns a corpus's format, if it can be told. Of standard input, only JSON is."""
     if name := named_format(path):
         return name
-    if _JSON.match(first := first_line(path)):
+    if is_json(first := first_line(path)):
         return "jsonl"
     if isinstance(path, Pipe) or not Path(path).is_file():
         return None
     if "global.columns" in first:
         return "conllu"
-    lines = (line for _, line in islice(read_lines(path), _LINES) if not _NOT_A_WORD.match(line))
-    blocks = (list(map(split_cells, own)) for is_text, own in groupby(lines, _is_text) if is_text)
-    if not (sentences := list(islice(blocks, _SENTENCES))):
+    if not (sentences := _first_sentences(path)):
         return None
     rows = sentences[0]
     if rows[0][0].isdecimal() and SEPARATOR in rows[0]:
         return "deep_srl"
     if len(set(map(len, rows))) == 1:
-        name = _best_layout([own for own in sentences if len(set(map(len, own))) == 1])
-        return None if may_be_prose and _could_be_prose(name, sentences) else name
+        return _best_layout([own for own in sentences if len(set(map(len, own))) == 1])
     # A table with a broken row has numbers in front too, but they count up.
     numbers = [int(row[0]) if row[0].isdecimal() and len(row[0]) < 10 else -1 for row in rows]
     is_counting = all(b == a + 1 for a, b in pairwise(numbers))
-    return None if may_be_prose or is_counting or -1 in numbers else "deep_srl"
+    return None if is_counting or -1 in numbers else "deep_srl"
+
+
+def recognise_beside_prose(path: StrPath) -> str | None:
+    """Returns the format of a text file only if it is plainly a corpus, as CoNLL's .txt files are.
+
+    A line or two of words may fit a layout by chance. A corpus shows itself by the marks that it
+    has in every row: "_" or "-" for an empty cell, "*" in brackets, or deep_srl's separator.
+    """
+    try:
+        name, sentences = recognise(path), _first_sentences(path)
+    except CorpusError:  # It is not UTF-8, or has very long lines.
+        return None
+    rows = [row for sentence in sentences for row in sentence]
+    if name == "jsonl":
+        return name
+    if name == "props":
+        is_marked = any(cell.startswith("(V*") for row in rows for cell in row)
+    else:
+        marks = ("_", "-", SEPARATOR)
+        is_marked = all(any(cell in marks or "*" in cell for cell in row) for row in rows)
+    is_numbered_prose = name == "deep_srl" and SEPARATOR not in rows[0]
+    return name if is_marked and not is_numbered_prose else None
+
+
+def _first_sentences(path: StrPath) -> list[Rows]:
+    lines = (line for _, line in islice(read_lines(path), _LINES) if not _NOT_A_WORD.match(line))
+    blocks = (list(map(split_cells, own)) for is_text, own in groupby(lines, _is_text) if is_text)
+    return list(islice(blocks, _SENTENCES))
 
 
 def _is_text(line: str) -> bool:
@@ -89,12 +116,3 @@ def _fit_of_bio(table: Table) -> int:
     return all(is_tag(cell) for column in columns[14:-1] for cell in column) * (
         1 + (len(columns) > 14)
     )
-
-
-def _could_be_prose(name: str | None, sentences: Sequence[Rows]) -> bool:
-    """A line or two of words may fit a layout by chance, as may a row of stars or a dash."""
-    rows = [row for sentence in sentences for row in sentence]
-    if name == "props":
-        return not any(cell.startswith("(V*") for row in rows for cell in row)
-    is_blank = (any(cell in ("_", "-") or "*" in cell for cell in row) for row in rows)
-    return not all(is_blank)

@@ -1,96 +1,170 @@
-"""CSV and TSV with a header: a document in each row."""
+"""CSV and TSV: a header, perhaps under a title, and then a document in each row."""
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
-from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.documents.readers.source import Source
+from lisa_tf.documents.tables import MAX_TITLE_ROWS, Header, Outcome, Selection, position_of
 from lisa_tf.errors import CorpusError
-from lisa_tf.files import MAX_LINE_LENGTH, StrPath, read_lines
+from lisa_tf.files import MAX_LINE_LENGTH
 
-_DELIMITERS = "\t,;|"  # With one column there is none, and a tab is the least likely in its text.
-_EXCELS_HINT = re.compile(r"sep=.", re.IGNORECASE)
+Line = tuple[int, str]
 
-
-def is_header(line: str, text_column: str | None = None) -> bool:
-    """Whether a first line names a column of text among others, and is no sentence."""
-    cells = _split_header(line)[1]
-    is_terse = not re.search(r", |[.!?]$", line.rstrip())
-    return len(cells) > 1 and is_terse and _position(cells, text_column or "text") is not None
+_SEPARATORS = "\t,;|"  # With one column there is none, and a tab is the least likely in its text.
+_EXCELS_HINT = re.compile(r'"?sep=."?\s*', re.IGNORECASE)
+_QUOTED_CELL = re.compile(r' *"((?:[^"]|"")*+)"')
+_OPEN_QUOTE = re.compile(r' *"(?:[^"]|"")*+')
 
 
-def read_rows(
-    path: StrPath, text_column: str | None = None, id_column: str | None = None
-) -> Iterator[Sentence]:
-    """Yields a raw sentence for each row. By default the columns are `text` and, if any, `id`."""
-    records = _records(path)
-    number, header = next(records, (1, []))
-    text = find_column(header, text_column or "text", "--text_column", path, number)
-    name = _position(header, "id")
-    if id_column:
-        name = find_column(header, id_column, "--id_column", path, number)
-    for number, row in records:
-        if len(row) <= max(text, name or 0) or any(map(str.strip, row[len(header) :])):
-            cause = f"the row has {len(row)} cell(s), but the header has {len(header)}"
-            cure = "Put quotes around a cell that holds the separator or a line break."
-            raise CorpusError(cause, cure, path, number)
-        identifier = None if name is None else row[name]
-        yield Sentence((), text=row[text], id=identifier, path=str(path), line=number)
+class _Lines:
+    """The lines of a file, of which any that were taken can be put back."""
+
+    def __init__(self, source: Source) -> None:
+        self._rest = source.rows(newline="")  # A line break in a cell stays as it is.
+        self._returned: deque[Line] = deque()
+
+    def __iter__(self) -> "_Lines":
+        return self
+
+    def __next__(self) -> Line:
+        return self._returned.popleft() if self._returned else next(self._rest)
+
+    def put_back(self, lines: list[Line]) -> None:
+        self._returned.extendleft(reversed(lines))
+
+    def peek_past_blanks(self) -> str:
+        taken = []
+        for line in islice(self, MAX_TITLE_ROWS):
+            taken.append(line)
+            if line[1].strip("\r\n"):
+                break
+        self.put_back(taken)
+        return taken[-1][1] if taken else ""
 
 
-def find_column(header: Sequence[str], name: str, flag: str, path: StrPath, line: int) -> int:
-    """Returns the position of the one column called `name`, or lists those that there are."""
-    position = _position(header, name)
-    if position is None or header.count(header[position]) > 1:
-        found = ", ".join(repr(cell[:40]) for cell in header[:30]) or "none"
-        amount = "no column" if position is None else "more than one column"
-        cause = f"there is {amount} called {name!r}; the columns are {found}"
-        raise CorpusError(cause, f"Name one with {flag}.", path, line)
-    return position
+class _Row(NamedTuple):
+    cells: list[str]
+    lines: list[Line]
+    fault: str | None = None
 
 
-def _position(header: Sequence[str], name: str) -> int | None:
-    folded = [cell.strip().casefold() for cell in header]
-    if name in header:
-        return header.index(name)
-    return folded.index(name.casefold()) if name.casefold() in folded else None
+class _Heading(NamedTuple):
+    names: list[str]
+    separator: str
+    line: int
+    last_line: int
 
 
-def _split_header(line: str) -> tuple[str, list[str]]:
-    """The delimiter is the one that makes the most columns."""
-    cells = {mark: next(csv.reader([line[:100_000]], delimiter=mark), []) for mark in _DELIMITERS}
-    return max(cells.items(), key=lambda pair: len(pair[1]))
+def read(source: Source, selection: Selection) -> Iterator[Outcome]:
+    """Yields each row. Rows are counted as pandas counts them: `,,` is one, a blank line is not."""
+    lines = _Lines(source)
+    names, separator, line, _ = _find_header(source, lines, selection.text)
+    source.check_header(names)
+    header = Header(names, selection, source.file, line)
+    for number, row in enumerate(_rows(lines, separator, len(names))):
+        if error := _find_error(source, row, len(names)):
+            yield error
+        elif any(map(str.strip, row.cells)):
+            yield header.read(row.cells, number, row.lines[0][0])
 
 
-def _records(path: StrPath) -> Iterator[tuple[int, list[str]]]:
-    """Yields the header and each row that is not blank, with the line that it starts on."""
+def columns(source: Source) -> list[str]:
+    """Returns the names in the header."""
+    return _find_header(source, _Lines(source), "text").names
+
+
+def _find_error(source: Source, row: _Row, width: int) -> CorpusError | None:
+    for number, line in row.lines:
+        if error := source.find_fault(line, number):
+            return error
+    number = row.lines[0][0]
+    if row.fault:
+        cure = 'Close the quote, and write "" for a quote within a cell.'
+        return source.error(f"the row is malformed ({row.fault})", cure, number)
+    if len(row.cells) != width and any(map(str.strip, row.cells)):
+        cause = f"the row has {len(row.cells)} cell(s), but the header has {width}"
+        cure = "Put quotes around a cell that holds the separator or a line break."
+        return source.error(cause, cure, number)
+    return None
+
+
+def _find_header(source: Source, lines: _Lines, name: str) -> _Heading:
+    """Takes the lines up to the first row that has the cell `name`, by any separator.
+
+    If there is none, it returns the row that looks most like a header, for a message to list.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
-    lines = read_lines(path)
-    number, line = next(
-        (p for p in lines if p[1].strip() and not _EXCELS_HINT.fullmatch(p[1])), (1, "")
-    )
-    delimiter, header = _split_header(line)
-    yield number, header
-    consumed: list[tuple[int, str]] = []
+    candidates = []
+    for line in islice(lines, MAX_TITLE_ROWS):
+        if error := source.find_fault(line[1], line[0]):
+            raise error
+        if not line[1].strip() or _EXCELS_HINT.fullmatch(line[1]):
+            continue
+        readings = []
+        for separator in _SEPARATORS:
+            row = _parse_quoted(line, lines, separator)
+            lines.put_back(row.lines[1:])
+            readings.append(_Heading(row.cells, separator, line[0], row.lines[-1][0]))
+        candidates += readings
+        if named := [one for one in readings if position_of(one.names, name) is not None]:
+            best = max(named, key=lambda one: len(one.names))
+            list(islice(lines, best.last_line - best.line))  # A cell may have a line break.
+            return best
+    # A title fills only one cell.
+    wide = [one for one in candidates if sum(map(bool, one.names)) > 1] or candidates
+    first = [one for one in wide if one.line == wide[0].line]
+    return max(first, key=lambda one: len(one.names), default=_Heading([], ",", 1, 1))
+
+
+def _rows(lines: _Lines, separator: str, width: int) -> Iterator[_Row]:
+    for line in lines:
+        text = line[1].rstrip("\r\n")
+        if separator not in text and not text.strip(" \t"):
+            continue
+        if '"' not in text:
+            yield _Row(text.split(separator), [line])
+        elif separator == "\t" and (cells := _split_at_tabs(text, lines, width)):
+            yield _Row(cells, [line])
+        else:
+            yield _parse_quoted(line, lines, separator)
+
+
+def _split_at_tabs(text: str, lines: _Lines, width: int) -> list[str] | None:
+    """Returns the cells of a line that is a whole row of TSV, and otherwise `None`.
+
+    Excel and pandas quote cells as in CSV, but most TSV has no quoting, and its quotes are text.
+    So a quote that is left open joins the next line only if that line is not a row itself.
+    """
+    cells = text.split("\t")
+    if len(cells) != width:
+        return None
+    if any(map(_OPEN_QUOTE.fullmatch, cells)):
+        following = lines.peek_past_blanks()
+        if following.strip() and (width == 1 or following.count("\t") != width - 1):
+            return None
+    matches = zip(cells, map(_QUOTED_CELL.fullmatch, cells), strict=True)
+    return [match[1].replace('""', '"') if match else cell for cell, match in matches]
+
+
+def _parse_quoted(first: Line, lines: _Lines, separator: str) -> _Row:
+    """Parses the row that starts at `first`. If it is malformed, only that line is used up."""
+    taken = [first]
 
     def feed() -> Iterator[str]:
-        for pair in lines:
-            consumed.append(pair)
-            yield pair[1] + "\n"
+        yield first[1]
+        for line in lines:
+            taken.append(line)
+            yield line[1]
 
-    reader = csv.reader(feed(), delimiter=delimiter, strict=True)
-    while True:
-        consumed.clear()
-        try:
-            row = next(reader, None)
-        except csv.Error as error:
-            if delimiter != "\t" or len(consumed) > 1:
-                cure = 'Close the quote, and write "" for a quote within a cell.'
-                raise CorpusError(
-                    f"the row is malformed ({error})", cure, path, consumed[0][0]
-                ) from error
-            row = consumed[0][1].split("\t")  # Much TSV has no quoting, and quotes are its text.
-        if row is None:
-            return
-        if any(map(str.strip, row)):
-            yield consumed[0][0], row
+    # Spaces before a cell are part of its text, unless the cell is quoted.
+    is_spaced = f'{separator} "' in first[1] or first[1].startswith(' "')
+    reader = csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=is_spaced)
+    try:
+        return _Row(next(reader), taken)
+    except csv.Error as error:
+        lines.put_back(taken[1:])
+        return _Row([], [first], str(error))

@@ -6,13 +6,12 @@ from functools import cache, partial
 from pathlib import Path
 
 from lisa_tf.corpus import Sentence
-from lisa_tf.corpus.formats.lines import read_raw_lines
 from lisa_tf.corpus.formats.reading import list_files
 from lisa_tf.errors import CorpusError, ModelError
 from lisa_tf.files import StrPath, checksum
 from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.loading import Models, fingerprint_of, load_labeler
-from lisa_tf.labeler.plain import split_plain
+from lisa_tf.labeler.plain import read_plain
 from lisa_tf.labeler.requests import find_problem
 from lisa_tf.training import Experiment, Source
 from lisa_tf.training.distillation.choice import rank
@@ -76,6 +75,6 @@ class Distillation:
 
     def _read(self, files: Sequence[Path], teacher: Labeler) -> Iterator[Sentence]:
         for file in files:
-            for sentence in split_plain(read_raw_lines(file), self.text_format, teacher):
+            for sentence in read_plain(file, self.text_format, teacher):
                 if not find_problem(sentence):
                     yield replace(sentence, document=file.name.partition(".")[0])
