@@ -11,7 +11,7 @@ ENGLISH = Path(__file__).parents[1] / "bundled/english.json.gz"
 
 def is_word(word: str) -> bool:
     """Whether a string in lower case is a word in PropBank's lexicon or in BERT's vocabulary."""
-    return word in _facts()["lemmas"] or word in _other_words()
+    return word in _facts()["lemmas"] or word in _listed("other_words")
 
 
 def function_of(roleset: str | None, number: int) -> str | None:
@@ -24,9 +24,27 @@ def lemma_of(word: str) -> str:
     return _facts()["lemmas"].get(word.lower(), word.lower())
 
 
+def singular_of(noun: str) -> str:
+    """Returns the singular of a regular plural that PropBank knows; any other noun, as it is."""
+    known = _facts()["event_shares"]
+    if noun in known or not noun.endswith("s"):
+        return noun
+    return next((form for form in (noun[:-1], noun[:-2], noun[:-3] + "y") if form in known), noun)
+
+
+def event_share(noun: str) -> float | None:
+    """Returns how often a singular noun names an act, event or process in WordNet's counts."""
+    return _facts()["event_shares"].get(noun)
+
+
+def needs_an_object(lemma: str) -> bool:
+    """Whether most uses of a verb, in WordNet's counts, are of senses that take an object."""
+    return lemma in _listed("transitive")
+
+
 @cache
-def _other_words() -> frozenset[str]:
-    return frozenset(_facts()["other_words"])
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(_facts()[name])
 
 
 @cache

@@ -1,0 +1,160 @@
+"""Finds the operator that a word, or a conjunction, puts over what stands below it."""
+
+from collections.abc import Mapping
+
+from lisa_tf.corpus.tags import is_core
+from lisa_tf.events.clauses import Clause, is_inverted, question_word
+from lisa_tf.events.stance import Operator
+from lisa_tf.events.tree_queries import Syntax
+from lisa_tf.events.words import governors, markers
+from lisa_tf.events.words import operators as op
+
+_COMPLEMENTS = ("ccomp", "xcomp", "csubj", "csubj:pass", "csubj:outer", "acl", "obj", "nsubj:pass")
+_LONGEST_SUBORDINATOR = 4
+
+
+def look_up(
+    table: Mapping[str, Operator], syntax: Syntax, word: int, preposition: str = ""
+) -> Operator | None:
+    """Returns a word's entry, trying "give up" before "give", and a noun before its verb."""
+    names = [syntax.words[word], syntax.lemma(word)]
+    if word in syntax.frames and (roleset := syntax.frames[word].roleset):
+        names.append(roleset.rpartition(".")[0].replace("_", " "))
+    if preposition:
+        names = [f"{name} {preposition}" for name in names]
+    else:
+        names.insert(0, f"{names[1]} {syntax.word_at(word + 1)}")
+    return next((table[name] for name in names if name in table), None)
+
+
+def over_complement(syntax: Syntax, governor: int, clause: Clause, relation: str) -> Operator | None:
+    """Returns the operator over a clause that completes `governor`; `None` if it is adverbial."""
+    if clause.form == "gerund" or (clause.form == "verbless" and relation != "xcomp"):
+        return _over_gerund(syntax, governor, clause.word, relation)
+    if clause.form == "infinitive":
+        return _over_infinitive(syntax, governor, clause.word, relation)
+    if relation not in _COMPLEMENTS:
+        return None
+    if clause.form == "finite" or clause.subject is not None:
+        return _over_finite_clause(syntax, governor, clause)
+    # "Made it fall", "wants it fixed", "seems broken"
+    return look_up(governors.OF_AN_INFINITIVE, syntax, governor) or op.IMPLIES
+
+
+def over_noun(syntax: Syntax, governor: int, noun: int, relation: str) -> Operator | None:
+    """Returns the operator over a noun, as in "prevented the sale" and "in case of fire"."""
+    preposition = subordinator(syntax, noun)
+    if (operator := markers.SUBORDINATORS.get(preposition)) in (op.EXCLUDES, op.SUPPOSES):
+        return operator
+    if relation in ("obl", "nmod"):
+        return look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor, preposition or "-")
+    is_described = relation == "nsubj" and syntax.kinds[governor] == "adjective"
+    if relation in ("obj", "nsubj:pass") or is_described:
+        if syntax.lemma(governor) not in governors.GERUND_ONLY:
+            return look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor)
+    return None
+
+
+def subordinator(syntax: Syntax, word: int) -> str:
+    """Returns the conjunction or preposition before a clause, however the parser attached it."""
+    marks = [mark for mark in syntax.children(word, "mark", "case") if mark < word]
+    if not marks:
+        adverbs = syntax.child_words(word, "advmod")
+        return next((adverb for adverb in adverbs if adverb in ("when", "whenever", "once")), "")
+    last = max([marks[-1], *syntax.children(marks[-1], "fixed")])
+    for end in (last + 1, marks[0] + 1):
+        for start in range(max(end - _LONGEST_SUBORDINATOR, 0), end):
+            name = " ".join(syntax.words[start:end])
+            if name in markers.SUBORDINATORS or name in markers.TIMES:
+                return name
+    return syntax.introducer(word)
+
+
+def is_condition(syntax: Syntax, clause: Clause) -> bool:
+    """Whether an adverbial clause is like "if we had known" or "had we known"."""
+    if name := subordinator(syntax, clause.word):
+        return markers.SUBORDINATORS.get(name) is op.SUPPOSES
+    first = syntax.words[clause.auxiliaries[0] if clause.auxiliaries else clause.word]
+    return first in ("had", "should", "were") and is_inverted(syntax, clause)
+
+
+def _over_finite_clause(syntax: Syntax, governor: int, clause: Clause) -> Operator:
+    if not {"whether", "if"}.isdisjoint(syntax.child_words(clause.word, "mark")):
+        is_likeness = subordinator(syntax, clause.word) == "as if"
+        return op.CONSIDERS if is_likeness else op.ASKS
+    if question_word(syntax, clause.word):
+        is_open = not governors.ASKING.isdisjoint((syntax.lemma(governor), syntax.words[governor]))
+        return op.ASKS if is_open else op.PRESUPPOSES
+    verbs = (*clause.auxiliaries, clause.word)
+    if syntax.tags[verbs[0]] == "VB":
+        # A subjunctive: "insisted that he leave" is a demand, and "that he left" a report.
+        demand = look_up(governors.OF_AN_INFINITIVE, syntax, governor)
+        if demand in (op.WANTS, op.REQUIRES):
+            return demand
+    default = {"verb": op.SAYS, "noun": op.HEARSAY}.get(syntax.kinds[governor], op.PRESUPPOSES)
+    return look_up(governors.OF_A_CLAUSE, syntax, governor) or default
+
+
+def _over_infinitive(syntax: Syntax, governor: int, word: int, relation: str) -> Operator | None:
+    if subordinator(syntax, word) in markers.SUBORDINATORS:
+        return None
+    if "but" in syntax.child_words(word, "mark", "cc"):
+        return op.ACCOMPANIES  # "had no choice but to sell"
+    if question_word(syntax, word) or "whether" in syntax.child_words(word, "mark"):
+        return op.CONSIDERS
+    if syntax.word_at(governor + 1) == "yet":
+        return op.IMPLIES_NOT  # "has yet to pay"
+    if _has_degree(syntax, governor, word, "too"):
+        return op.REFUSES
+    if _has_degree(syntax, governor, word, "enough"):
+        return op.IS_ABLE
+    if _takes_time(syntax, governor):
+        return op.IMPLIES
+    if relation == "advcl" and _is_purpose(syntax, governor, word):
+        return None
+    if operator := look_up(governors.OF_AN_INFINITIVE, syntax, governor):
+        return operator
+    if relation == "advcl":
+        return None
+    return op.AIMS if syntax.kinds[governor] == "verb" else op.CONSIDERS
+
+
+def _has_degree(syntax: Syntax, governor: int, infinitive: int, adverb: str) -> bool:
+    """Whether an infinitive is that of "too heavy to lift" or "left too late to vote"."""
+    for word in (governor, *syntax.children(governor, "advmod", "amod", "xcomp", "obj")):
+        for child in syntax.children(word, "advmod", "amod"):
+            is_before = child < (infinitive if adverb == "enough" else word) <= infinitive
+            if syntax.words[child] == adverb and is_before:
+                return True
+    return False
+
+
+def _takes_time(syntax: Syntax, governor: int) -> bool:
+    """Whether a word is part of "took the time to", "took an hour to" or "used a key to"."""
+    verb = syntax.heads[governor] if syntax.relations[governor] == "obj" else governor
+    if syntax.lemma(verb) == "use":
+        return syntax.tags[verb] != "VB"
+    objects = [syntax.lemma(noun).removesuffix("s") for noun in syntax.children(verb, "obj")]
+    return syntax.lemma(verb) == "take" and not markers.EFFORTS.isdisjoint(objects)
+
+
+def _is_purpose(syntax: Syntax, governor: int, infinitive: int) -> bool:
+    """Tells "we need a key to get in" from "we need to get in", where the parser did not."""
+    if syntax.kinds[governor] != "verb":
+        return infinitive < governor
+    if infinitive < governor or syntax.lemma(governor) in ("come", "get", "live", "make", "need"):
+        return True
+    spans = syntax.roles.get(governor, ())
+    return not any(is_core(role) and start <= infinitive < end for role, start, end in spans)
+
+
+def _over_gerund(syntax: Syntax, governor: int, word: int, relation: str) -> Operator | None:
+    if preposition := syntax.introducer(word):
+        return look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor, preposition)
+    if relation not in (*_COMPLEMENTS, "nsubj"):
+        return None
+    if operator := look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor):
+        return operator
+    if syntax.lemma(governor) == "help":
+        return op.IMPLIES_NOT  # "couldn't help laughing"
+    return look_up(governors.OF_A_GERUND, syntax, governor)

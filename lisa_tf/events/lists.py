@@ -1,0 +1,176 @@
+"""Carries a list's lead-in, such as "The tenant shall not:", to the items on the lines below."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from lisa_tf.documents.document import Block
+from lisa_tf.events.governors import look_up
+from lisa_tf.events.phrases import phrase_at
+from lisa_tf.events.quotations import Quotation
+from lisa_tf.events.repairs import continue_lead_in, repair
+from lisa_tf.events.scope import LeadIn, Scope
+from lisa_tf.events.stance import Stance
+from lisa_tf.events.tree_queries import ROOT, SUBJECTS, Syntax
+from lisa_tf.events.words import governors, markers
+from lisa_tf.events.words import operators as op
+
+_LONGEST_MARKER = 40
+"""How many characters before an item are searched for its indentation and its bullet."""
+
+
+class Lists:
+    """Follows a document's sentences in order, and knows which lead-in each stands under."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        # Each open list's lead-in, and the style of the item that it is, if the list is nested.
+        self._open: list[tuple[LeadIn, str | None]] = []
+        self._block: Block | None = None
+        self._has_items = False
+
+    def lead_in_of(self, syntax: Syntax, block: Block | None) -> LeadIn | None:
+        """Moves on to the next sentence, and returns its lead-in if it starts an item."""
+        is_new, self._block = block is not self._block, block
+        if not self._open:
+            return None
+        if block is None or block.kind != "item":
+            # Lines with no bullets are items for as long as they have no subject.
+            lead_in = self._open[-1][0]
+            if not self._has_items and lead_in.subject and _lacks_a_subject(syntax):
+                return lead_in
+            self._open.clear()
+            return None
+        if not is_new:
+            return None
+        style = self._style_of(block)
+        for depth, (_, own_style) in enumerate(self._open):
+            if own_style == style and (self._has_items or depth < len(self._open) - 1):
+                del self._open[depth:]
+                break
+        self._has_items = True
+        return self._open[-1][0] if self._open else None
+
+    def note(self, scope: Scope, block: Block | None, ends_block: bool) -> None:
+        """Opens a list if the sentence just read is a lead-in."""
+        words = scope.syntax.words
+        is_item = block is not None and block.kind == "item"
+        is_unfinished = ends_block and words[-1:] not in (["."], ["?"], ["!"], [";"], [","], [])
+        if not (words[-1:] == [":"] or (is_unfinished and not is_item)):
+            return
+        if lead_in := read_lead_in(scope):
+            if not is_item:
+                self._open.clear()
+            self._open.append((lead_in, self._style_of(block) if block and is_item else None))
+            self._has_items = False
+
+    def _style_of(self, item: Block) -> str:
+        """Returns an item's indentation and kind of bullet, which its siblings share."""
+        marker = self._text[max(item.start - _LONGEST_MARKER, 0) : item.start].rpartition("\n")[2]
+        marker = re.sub(r"[a-z]+", lambda m: "a" if m[0].strip("ivx") else "i", marker)
+        return re.sub(r"\d+", "1", marker.rstrip())
+
+
+def read_lead_in(scope: Scope) -> LeadIn | None:
+    """Returns what a verb would get if it came at the end of a sentence, or `None` if nothing."""
+    syntax = scope.syntax
+    words = [word for word in syntax.words if word not in (":", ",", "-")]
+    if not words:
+        return None
+    if not {"if", "unless"}.isdisjoint(words[-2:]):
+        subject = phrase_at(syntax, last) if syntax.tags[last := len(words) - 1] == "PRP" else None
+        return LeadIn(Stance().under(op.SUPPOSES), subject, takes_sentences=True)
+    completed = _with_a_verb(syntax)
+    verb = len(syntax)
+    if not continue_lead_in(completed, verb) and not _continue_governor(completed, verb):
+        return _of_the_following(scope)
+    quoted: Mapping[int, Quotation] = scope.quoted
+    if verb - 1 in quoted:
+        quoted = {**quoted, verb: quoted[verb - 1]}
+    completed_scope = Scope(completed, quoted, scope.lead_in)
+    reading = completed_scope.of(verb)
+    subject = _subject_of(completed_scope, verb)
+    phrase = None if subject is None else phrase_at(completed, subject)._replace(syntax=syntax)
+    if phrase and phrase.spans[0].end > verb:
+        phrase = None
+    inherited = scope.lead_in.subject if scope.lead_in else None
+    takes_sentences = words[-1] == "that"
+    return LeadIn(reading.stance, phrase or inherited, reading.modals, takes_sentences)
+
+
+def _with_a_verb(syntax: Syntax) -> Syntax:
+    """Returns a copy of a sentence with a verb added, which stands for any item."""
+    sentence = replace(
+        syntax.sentence,
+        words=(*syntax.sentence.words, "act"),
+        pos=(*syntax.tags, "VB"),
+        heads=(*(head + 1 for head in syntax.heads), 0),
+        relations=(*syntax.relations, "root"),
+        text=syntax.text + " act",
+        offsets=(*syntax.offsets, (len(syntax.text) + 1, len(syntax.text) + 4)),
+    )
+    completed = Syntax(sentence, syntax.number)
+    repair(completed)
+    return completed
+
+
+def _continue_governor(syntax: Syntax, verb: int) -> bool:
+    """Attaches the verb to a last word that governs it: "Acme denies that:", "We recommend:"."""
+    last = verb - 1 - (syntax.words[verb - 1] == ":")
+    if syntax.word_at(last) == "never":
+        syntax.attach(last, verb, "advmod")
+        return True
+    if syntax.word_at(last) == "that" and last > 0 and syntax.kinds[last - 1] == "verb":
+        syntax.tags[verb] = "VBZ"
+        syntax.attach(verb, last - 1, "ccomp")
+        return True
+    if last < 0 or not syntax.is_clause(last):
+        return False
+    is_gerund = bool(look_up(governors.OF_A_GERUND_OR_NOUN, syntax, last))
+    if is_gerund or look_up(governors.OF_AN_INFINITIVE, syntax, last):
+        syntax.tags[verb] = "VBG" if is_gerund else "VB"
+        syntax.attach(verb, last, "xcomp")
+        return True
+    return False
+
+
+def _of_the_following(scope: Scope) -> LeadIn | None:
+    """Reads "You must not do any of the following:" and "Prohibited uses include:"."""
+    syntax = scope.syntax
+    for word, text in enumerate(syntax.words):
+        if text in markers.FORBIDDING and syntax.relations[word] in ("amod", "root"):
+            return LeadIn(Stance().under(op.FORBIDS))
+    for word in range(len(syntax)):
+        if syntax.words[word] not in ("following", "these", "below", "follows"):
+            continue
+        verb = next((w for w in syntax.way_up(syntax.heads[word]) if syntax.is_clause(w)), ROOT)
+        if verb == ROOT:
+            continue
+        reading = scope.of(verb)
+        if operator := look_up(governors.OF_A_GERUND_OR_NOUN, syntax, verb):
+            if (stance := reading.stance.under(operator)).is_rule and not operator.presupposes:
+                return LeadIn(stance)
+        elif reading.stance.is_rule and syntax.lemma(verb) in markers.DOING:
+            subject = _subject_of(scope, verb)
+            phrase = None if subject is None else phrase_at(syntax, subject)
+            return LeadIn(reading.stance, phrase, reading.modals)
+    return None
+
+
+def _subject_of(scope: Scope, verb: int) -> int | None:
+    """Returns who would do a verb: its subject, or the object or subject of the verbs above it."""
+    syntax = scope.syntax
+    for word in syntax.way_up(verb):
+        receiver = syntax.child(word, "iobj", "obj")
+        if word != verb and receiver is not None and receiver not in syntax.way_up(verb):
+            if syntax.lemma(word) != "use":
+                return receiver
+        subject = scope.of(word).clause.subject
+        if subject is not None:
+            return None if syntax.words[subject] == "it" else subject
+    return None
+
+
+def _lacks_a_subject(syntax: Syntax) -> bool:
+    roots = syntax.children(ROOT)
+    return any(syntax.tags[r] in ("VB", "VBG") and not syntax.children(r, *SUBJECTS) for r in roots)

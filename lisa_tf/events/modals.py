@@ -1,0 +1,135 @@
+"""Finds a clause's modals, and decides which sense each has."""
+
+from lisa_tf.events.clauses import Clause
+from lisa_tf.events.stance import Operator
+from lisa_tf.events.tree_queries import ROOT, Syntax
+from lisa_tf.events.words import markers, permission
+from lisa_tf.events.words import operators as op
+
+_SURE_OF_PERMISSION = 2
+"""The sum of cues from which "may" is read as permission."""
+
+
+def modal_of(syntax: Syntax, clause: Clause) -> str | None:
+    """Returns a clause's modal auxiliary, spelt in full."""
+    for word in clause.auxiliaries:
+        following = syntax.word_at(word + 1)
+        if syntax.words[word] in ("'d", "had") and following in ("better", "best"):
+            return "had better"
+        modal = markers.MODAL_SPELLINGS.get(syntax.words[word])
+        if modal and not (syntax.words[word] == "'d" and _stands_for_had(syntax, word)):
+            return modal
+    if syntax.tags[clause.word] == "MD" and modal_verb(syntax, clause.word) is None:
+        return markers.MODAL_SPELLINGS.get(syntax.words[clause.word])  # "I will not."
+    return None
+
+
+def modal_verb(syntax: Syntax, word: int) -> str | None:
+    """Returns "have to", "going to", "used to" or "ought to", if a verb is used as one of them."""
+    modal = markers.MODAL_VERBS.get(syntax.words[word])
+    complement = syntax.child(word, "xcomp") if modal else None
+    if complement is None or not syntax.children(complement, "mark"):
+        return None
+    if syntax.children(word, "obj") or syntax.word_at(word + 1) == "yet":
+        return None
+    roleset = syntax.frames[word].roleset if word in syntax.frames else None
+    if modal == "used to":
+        is_habit = syntax.tags[complement] != "VBG" and not syntax.is_passive(word)
+        return modal if is_habit else None
+    if modal == "going to":
+        return modal if roleset in ("go.04", None) or syntax.children(word, "aux") else None
+    if syntax.words[word] == "got":
+        # "I got to meet her" says that I did. "I've got to" and "I gotta" say that I must.
+        return modal if syntax.children(word, "aux") or syntax.word_at(word + 1) == "ta" else None
+    return modal
+
+
+def sense_of(modal: str, syntax: Syntax, clause: Clause) -> Operator:
+    """Returns what a modal auxiliary does in this clause."""
+    subject = "" if clause.subject is None else syntax.words[clause.subject]
+    if modal == "may" and _permission_cues(syntax, clause) >= _SURE_OF_PERMISSION:
+        return op.ALLOWS
+    if modal == "must" and _is_deduction(syntax, clause):
+        return op.MAY_HAPPEN
+    if modal == "shall" and subject in ("i", "we") and not _is_legal(syntax):
+        return op.FORESEES
+    if _only_softens(modal, subject, syntax, clause):
+        return op.IMPLIES
+    if modal == "would" and _is_future_in_the_past(syntax, clause):
+        return op.FORESEES
+    return markers.MODALS[modal]
+
+
+def _only_softens(modal: str, subject: str, syntax: Syntax, clause: Clause) -> bool:
+    """ "I would like" is a polite "I want", and "I could hear it" says that I heard it."""
+    verb = syntax.words[clause.word]
+    if modal == "would":
+        is_own = subject in ("i", "we", "") and verb in markers.POLITE_AFTER_WOULD
+        return is_own or verb in ("like", "prefer")
+    return modal in ("can", "could") and subject in ("i", "we") and verb in markers.PERCEIVING
+
+
+def _stands_for_had(syntax: Syntax, contraction: int) -> bool:
+    verb = syntax.heads[contraction]
+    if syntax.tags[contraction] == "VBD" or syntax.tags[verb] in ("VBN", "VBD"):
+        return "have" not in syntax.words[contraction:verb] and "be" not in syntax.words[:verb]
+    if syntax.words[verb] not in markers.OWN_PARTICIPLES or "if" in syntax.words:
+        return False
+    is_earlier = not {"already", "just"}.isdisjoint(syntax.child_words(verb, "advmod"))
+    return is_earlier or any(syntax.tags[c] == "VBD" for c in syntax.children(verb, "advcl"))
+
+
+def _is_perfect_or_progressive(syntax: Syntax, clause: Clause) -> bool:
+    is_perfect = any(syntax.words[word] in ("have", "'ve") for word in clause.auxiliaries)
+    return is_perfect or syntax.tags[clause.word] == "VBG"
+
+
+def _is_deduction(syntax: Syntax, clause: Clause) -> bool:
+    """Whether "must" draws a conclusion, as in "he must have left" and "you must be tired"."""
+    if _is_legal(syntax):
+        return False
+    is_state = syntax.words[clause.word] in permission.STATES_OF_MIND
+    return is_state or _is_perfect_or_progressive(syntax, clause)
+
+
+def _is_legal(syntax: Syntax) -> bool:
+    return not permission.LEGAL_WORDS.isdisjoint(syntax.words)
+
+
+def _is_future_in_the_past(syntax: Syntax, clause: Clause) -> bool:
+    """Whether "would" stands for "will", as in "she said that she would come"."""
+    first = syntax.first_conjunct(clause.word)
+    above = syntax.heads[first]
+    if above == ROOT or syntax.relations[first] != "ccomp" or syntax.tags[above] not in ("VBD", "VBN"):
+        return False
+    return not any(syntax.words[word] == "have" for word in clause.auxiliaries)
+
+
+def _permission_cues(syntax: Syntax, clause: Clause) -> int:
+    """Adds up the evidence that "may" gives or refuses permission."""
+    if _is_perfect_or_progressive(syntax, clause):
+        return 0
+    # Verbs that share one "may" share its sense.
+    first = syntax.heads[clause.auxiliaries[0]] if clause.auxiliaries else clause.word
+    is_state = syntax.kinds[first] != "verb"
+    act = "be" if is_state else syntax.lemma(first)
+    subject = "" if clause.subject is None else syntax.lemma(clause.subject).removesuffix("s")
+    is_party = subject in permission.PARTIES
+    is_passive = not is_state and syntax.is_passive(first)
+    adverbs = syntax.child_words(first, "advmod")
+    cues = (
+        (2, is_party),
+        (1, act in permission.REGULATED_ACTS),
+        (1, act in permission.REGULATED_ACTS and (is_passive or subject == "we")),
+        (1, _is_legal(syntax)),
+        (1, clause.is_negated),
+        (2, clause.is_negated and not clause.has_not),  # "No dog may enter."
+        (2, clause.subject is not None and clause.subject > min(clause.auxiliaries, default=first)),
+        (2, "only" in syntax.words[:first]),
+        (2, ":" in syntax.words[min(clause.auxiliaries, default=first) : first]),
+        (-1, subject in ("i", "he", "she", "it", "they", "thi", "that", "there")),
+        (-3, act in permission.HAPPENINGS),
+        (-2, not permission.GUESSING_WORDS.isdisjoint(adverbs)),
+        (-5, syntax.words.count("may") > 1 and "or may not" in " ".join(syntax.words)),
+    )
+    return sum(weight for weight, is_present in cues if is_present)

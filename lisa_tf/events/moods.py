@@ -1,0 +1,90 @@
+"""Tells a question, an order or an announcement from a statement."""
+
+from lisa_tf.events.clauses import Clause, is_inverted, question_word
+from lisa_tf.events.stance import Operator
+from lisa_tf.events.tree_queries import AUXILIARIES, SUBJECTS, Syntax
+from lisa_tf.events.words import markers
+from lisa_tf.events.words import operators as op
+
+_TIMES = ("obl", "obl:tmod", "obl:unmarked", "advmod")
+
+
+def is_question(syntax: Syntax, clause: Clause) -> bool:
+    """Whether a main clause asks. In "I paid, so where is it?" only the second one does."""
+    has_mark = _closing_mark(syntax, clause.word) == "?"
+    if question_word(syntax, clause.word) == "why" and _is_presupposed(syntax, clause):
+        return False
+    if is_inverted(syntax, clause):
+        # People leave the mark out, but "never have I seen" and "so did he" are statements.
+        start = syntax.subtree(clause.word, without=("cc", "discourse", "advcl", "vocative")).start
+        is_first = start in (*clause.auxiliaries, clause.word)
+        return has_mark or is_first or bool(question_word(syntax, clause.word))
+    if not has_mark or question_word(syntax, clause.word):
+        return has_mark
+    # A clause that is worded as a statement asks only if the mark can belong to no later one.
+    if clause.subject is not None and syntax.words[clause.subject] == "i":
+        return False
+    later = range(clause.word + 1, len(syntax))
+    return not any(_takes_the_mark(syntax, word) for word in later if syntax.is_clause(word))
+
+
+def is_order(syntax: Syntax, clause: Clause) -> bool:
+    """Whether a main clause is an imperative."""
+    first = clause.auxiliaries[0] if clause.auxiliaries else clause.word
+    if "please" in syntax.child_words(clause.word, "discourse", "advmod"):
+        return syntax.tags[first] != "MD" and not clause.is_past
+    if clause.subject is not None:
+        return False
+    if syntax.words[first] == "do":
+        return syntax.words[clause.word] not in markers.NOT_ORDERED
+    return clause.form == "bare" and syntax.words[first] not in markers.NOT_ORDERS
+
+
+def is_scheduled(syntax: Syntax, clause: Clause) -> Operator | None:
+    """Returns the operator of a clause that speaks of the future without a modal."""
+    if clause.form == "infinitive" and clause.subject is not None:
+        word = syntax.first_conjunct(clause.word)
+        has_be = any(syntax.tags[aux] in ("VBZ", "VBP", "VBD") for aux in clause.auxiliaries)
+        if has_be and syntax.child(word, "nsubj:outer", "csubj:outer") is not None:
+            return op.AIMS  # "The plan is to sell."
+        if has_be and syntax.words[clause.subject] == "you":
+            return op.REQUIRES  # "You are not to leave."
+        if has_be or syntax.relations[word] == "root":
+            return op.FORESEES  # "Acme is to buy Beta", and a headline's "Acme to buy Beta"
+    if clause.form == "finite" and not clause.is_past:
+        for time in syntax.children(clause.word, *_TIMES):
+            is_next = "next" in syntax.child_words(time, "amod") and not syntax.introducer(time)
+            if is_next or syntax.words[time] == "tomorrow":
+                return op.FORESEES
+    return None
+
+
+def _closing_mark(syntax: Syntax, word: int) -> str:
+    """Returns the first mark after a word that ends a sentence, or a quoted part of one."""
+    for position in range(word + 1, len(syntax)):
+        if "?" in syntax.words[position]:
+            return "?"
+        if syntax.words[position] in (".", ";") or syntax.tags[position] == "``":
+            return "?" if _is_quoted_word(syntax, position) and "?" in syntax.words else "."
+    return "."
+
+
+def _is_quoted_word(syntax: Syntax, mark: int) -> bool:
+    return syntax.tags[mark] == "``" and syntax.word_at(mark - 1) not in (",", ":")
+
+
+def _is_presupposed(syntax: Syntax, clause: Clause) -> bool:
+    """ "Why did she leave?" grants that she left. "Why leave?" and "why don't you?" do not."""
+    has_modal = any(syntax.tags[word] == "MD" for word in clause.auxiliaries)
+    is_suggestion = clause.has_not and not clause.is_past and syntax.words[clause.subject or 0] != "it"
+    return clause.subject is not None and not (has_modal or is_suggestion)
+
+
+def _takes_the_mark(syntax: Syntax, word: int) -> bool:
+    """Whether a later clause is a sentence in its own right, and no tag such as "didn't he"."""
+    subject = syntax.child(word, *SUBJECTS)
+    auxiliaries = syntax.children(word, *AUXILIARIES)
+    if subject is None or (word < subject and not auxiliaries):
+        return False
+    is_turned = any(aux < subject for aux in auxiliaries)
+    return is_turned or syntax.relations[word] in ("conj", "parataxis")

@@ -1,0 +1,127 @@
+"""Finds the words that negate a clause: its adverbs, and its negative arguments."""
+
+from lisa_tf.corpus.tags import is_core
+from lisa_tf.events.tree_queries import SUBJECTS, Syntax
+from lisa_tf.events.words import markers
+
+_OBLIQUES = ("obl", "obl:agent", "obl:tmod", "obl:npmod", "obl:unmarked")
+# In "he left not because he was bored", the negation denies the reason, and neither event.
+_REASONS = ("because", "until", "since", "if", "when", "unless", "that", "after", "least")
+
+
+def has_negative_adverb(syntax: Syntax, word: int) -> bool:
+    """Whether a word has its own "not", "never", "no longer", "nor" or "at no time"."""
+    for child in syntax.children(word):
+        relation = syntax.relations[child]
+        if relation in ("advmod", "cc", "cc:preconj", "aux") and _negates(syntax, child, word):
+            return True
+        if relation in _OBLIQUES and _is_negative_circumstance(syntax, child):
+            return True
+    return False
+
+
+def has_negative_complement(syntax: Syntax, word: int) -> bool:
+    """Whether a clause is like "found nothing", "spoke to nobody" or "is no fool"."""
+    for child in syntax.children(word, "obj", "iobj", *_OBLIQUES):
+        if is_negative(syntax, child) and _is_participant(syntax, child, word):
+            return True
+    return syntax.kinds[word] != "verb" and _has_negative_determiner(syntax, word)
+
+
+def is_negative(syntax: Syntax, noun: int) -> bool:
+    """Whether a noun phrase is like "nobody", "no tenant", "not one" or "neither A nor B"."""
+    if _has_negative_determiner(syntax, noun):
+        return True
+    if "neither" in syntax.child_words(noun, "cc:preconj", "cc", "advmod"):
+        return True
+    first = syntax.subtree(noun, without=("case",)).start
+    if syntax.words[first] == "not" and _negates(syntax, first, noun):
+        return True
+    return any(_has_negative_determiner(syntax, c) for c in syntax.children(noun, "nmod:poss"))
+
+
+def is_near_miss(syntax: Syntax, word: int) -> bool:
+    """Whether a verb is like "almost hit". "Almost always" and "almost never" are not."""
+    if syntax.kinds[word] != "verb":
+        return False
+    for adverb in syntax.children(word, "advmod"):
+        if syntax.words[adverb] in markers.NEAR_MISSES and adverb < word:
+            is_of_verb = syntax.kinds[adverb + 1] == "verb"
+            return is_of_verb and syntax.lemma(word) not in markers.MATTERS_OF_DEGREE
+    return False
+
+
+def _negates(syntax: Syntax, adverb: int, head: int) -> bool:
+    text, following = syntax.words[adverb], syntax.word_at(adverb + 1)
+    if text in ("longer", "more"):
+        return syntax.word_at(adverb - 1) == "no" and following != "than"
+    if text == "no":
+        return following in ("longer", "more") and syntax.word_at(adverb + 2) != "than"
+    if text not in markers.NEGATIONS or _is_part_of_a_name(syntax, adverb):
+        return False
+    if text in ("never", "neither", "nor"):
+        return True
+    if following in markers.ONLY:
+        return following != "only" and _is_warning(syntax, adverb, head)
+    if following in _REASONS and syntax.relations[adverb + 1] in ("mark", "advmod"):
+        return syntax.heads[adverb + 1] != head
+    # "Whether or not it rains" leaves both open.
+    return syntax.word_at(adverb - 1) != "or" or "whether" not in syntax.words[:adverb]
+
+
+def _is_warning(syntax: Syntax, negation: int, head: int) -> bool:
+    """Tells "you can't just leave" from "it doesn't just fine them, it jails them"."""
+    if not {"but", "also"}.isdisjoint(syntax.words[head:]):
+        return False
+    if syntax.word_at(negation - 1) in ("can", "ca", "could", "should", "must", "may"):
+        return True
+    is_order = syntax.word_at(negation - 1) == "do" and not syntax.children(head, *SUBJECTS)
+    return is_order or syntax.word_at(negation + 2) == "yet"
+
+
+def _has_negative_determiner(syntax: Syntax, noun: int) -> bool:
+    if syntax.words[noun] in markers.NEGATIVE_PRONOUNS:
+        return not (_is_idiom(syntax, noun) or _is_part_of_a_name(syntax, noun))
+    for word in syntax.children(noun, "det", "advmod", "nummod", "amod"):
+        if syntax.words[word] == "more" and syntax.word_at(word - 1) == "no":
+            word -= 1  # "no more questions"
+        if syntax.words[word] in ("no", "neither", "zero") and word < noun:
+            # "The no campaign" has another determiner, and "a no-fly zone" a hyphen.
+            others = [c for c in syntax.children(noun, "det", "nmod:poss") if c < word]
+            if others or syntax.words[word + 1] in ("-", ".") or syntax.word_at(word + 2) == "than":
+                return False
+            return not (_is_idiom(syntax, word) or _is_part_of_a_name(syntax, word))
+    return False
+
+
+def _is_idiom(syntax: Syntax, word: int) -> bool:
+    before, text, after = (syntax.word_at(word + step) for step in (-1, 0, 1))
+    if f"{text} {after}" in markers.IDIOMS:
+        # "There is no doubt" does deny the doubt.
+        return after != "doubt" or syntax.relations[word + 1] not in ("nsubj", "obj")
+    return f"{before} {text}" in markers.IDIOMS
+
+
+def _is_part_of_a_name(syntax: Syntax, word: int) -> bool:
+    """Whether a word has a capital in mid-sentence, as in "she read Never Let Me Go"."""
+    written = syntax.sentence.words
+    return word > 0 and written[word].istitle() and written[word - 1].islower()
+
+
+def _is_negative_circumstance(syntax: Syntax, noun: int) -> bool:
+    name = f"{syntax.introducer(noun)} {syntax.words[noun]}"
+    return name in markers.CIRCUMSTANCES and "no" in syntax.child_words(noun, "det")
+
+
+def _is_participant(syntax: Syntax, noun: int, verb: int) -> bool:
+    """Tells "spoke to no reporter" from "left with no money", where the leaving is true."""
+    if syntax.relations[noun] in ("obj", "iobj", "obl:agent"):
+        return True
+    subject = syntax.child(verb, *SUBJECTS)
+    if subject is not None and any(noun < aux < subject for aux in syntax.children(verb, "aux")):
+        return True  # "In no country did prices fall."
+    if syntax.introducer(noun) in ("with", "for", "at", "in"):
+        return syntax.words[noun] in ("nobody", "one")
+    spans = syntax.roles.get(verb, ())
+    is_argument = any(is_core(role) and start <= noun < end for role, start, end in spans)
+    return is_argument and syntax.words[noun] != "avail"

@@ -1,0 +1,142 @@
+"""Adds the participants that a reader takes from the context, and that frames often leave out."""
+
+from collections.abc import Sequence
+
+from lisa_tf.corpus.tags import is_core
+from lisa_tf.documents.english import function_of, needs_an_object
+from lisa_tf.events.drafts import Draft
+from lisa_tf.events.phrases import Phrase, phrase_at
+from lisa_tf.events.scope import Scope
+from lisa_tf.events.tree_queries import ROOT, Syntax
+from lisa_tf.events.words.nouns import LIKE_PREPOSITIONS, OFTEN_WITHOUT_AN_OBJECT
+
+_BETWEEN_VERBS = ("cc", "punct", "aux", "advmod", "compound:prt", "mark", "conj", "cc:preconj")
+# After these it is the object that acts: "fined Acme for dumping", "kept him from leaving".
+_OF_THE_OBJECT = ("for", "from", "of", "into", "against", "with")
+
+
+def complete_participants(drafts: Sequence[Draft], scope: Scope) -> None:
+    """Changes the drafts of one sentence in place."""
+    verbs = {d.frame.predicate: d for d in drafts if scope.syntax.kinds[d.frame.predicate] == "verb"}
+    for draft in verbs.values():
+        _choose_patient(draft)
+    for draft in verbs.values():
+        _share_subject(draft, verbs, scope)
+    # From right to left, so that "designs, builds and sells boats" passes the boats along.
+    for draft in reversed(verbs.values()):
+        _share_object(draft, verbs)
+
+
+def _choose_patient(draft: Draft) -> None:
+    """With no ARG1, the role of the direct object or the passive subject is the patient."""
+    syntax, verb = draft.syntax, draft.frame.predicate
+    if draft.patient or syntax.relations[verb] == "cop":
+        return
+    for argument in draft.arguments:
+        if not is_core(argument.role) or argument.role == "ARG0":
+            continue
+        span = argument.spans[0]
+        head = syntax.head_of(span)
+        if syntax.tags[span.start] in ("IN", "TO", "ADP") or syntax.is_clause(head):
+            continue
+        is_object = syntax.relations[head] in ("obj", "iobj") and head > verb
+        # Before the verb it is a passive subject, or a relative clause's noun: "the cat we fed".
+        if is_object or (head < verb and (syntax.is_passive(verb) or draft.agent)):
+            draft.patient_role = argument.role
+            return
+
+
+def _share_subject(draft: Draft, verbs: dict[int, Draft], scope: Scope) -> None:
+    syntax, verb = draft.syntax, draft.frame.predicate
+    if syntax.child(draft.clause, "nsubj", "nsubj:pass", "expl") is not None:
+        subject = _lost_subject(draft)
+    else:
+        subject = _understood_subject(draft, verbs, scope)
+    if subject is None:
+        return
+    head = subject.syntax.head_of(subject.spans[0])
+    if any(argument.covers(subject.syntax, head) for argument in draft.arguments):
+        return
+    roleset = draft.frame.roleset
+    has_no_agent = function_of(roleset, 1) is not None and function_of(roleset, 0) is None
+    is_acted_on = has_no_agent or syntax.is_passive(verb) or syntax.relations[verb] == "cop"
+    role = draft.patient_role if is_acted_on else "ARG0"
+    if draft.argument(role) is None:
+        draft.arguments.insert(0, subject._replace(role=role))
+
+
+def _lost_subject(draft: Draft) -> Phrase | None:
+    """Returns the subject in the tree, which frames miss across "shall not: (a)"."""
+    syntax, subject = draft.syntax, draft.syntax.child(draft.clause, "nsubj")
+    if subject is None or {":", ")"}.isdisjoint(syntax.words[subject : draft.clause]):
+        return None
+    return phrase_at(syntax, subject)
+
+
+def _understood_subject(draft: Draft, verbs: dict[int, Draft], scope: Scope) -> Phrase | None:
+    """Returns the subject of a second verb, of a list's item or of an -ing clause."""
+    syntax, reading = draft.syntax, scope.of(draft.clause)
+    if reading.lead_in:
+        return reading.lead_in.subject
+    first = syntax.first_conjunct(draft.clause)
+    if reading.clause.subject is not None:
+        return _as_in_frames(syntax, reading.clause.subject, verbs.get(first))
+    if first != draft.clause and first in verbs and verbs[first].agent:
+        return verbs[first].agent if reading.clause.is_shared else None
+    above, relation = syntax.heads[first], syntax.relations[first]
+    is_ing_clause = reading.clause.form == "gerund" and relation == "advcl"
+    is_second_infinitive = relation == "xcomp" and not {":", ")"}.isdisjoint(syntax.words[above:first])
+    if above == ROOT or syntax.words[first] in LIKE_PREPOSITIONS:
+        return None
+    if not (is_ing_clause or is_second_infinitive):
+        return None
+    receiver = syntax.child(above, "obj", "iobj")
+    is_of_object = is_second_infinitive or syntax.introducer(first) in _OF_THE_OBJECT
+    if is_of_object and receiver is not None:
+        # "Uses a knife for cutting" does not say that the knife cuts.
+        is_tool = syntax.introducer(first) == "for" and syntax.lemma(above) in ("use", "have")
+        return None if is_tool else _as_in_frames(syntax, receiver, verbs.get(above))
+    if syntax.is_passive(above) and first > above and not is_of_object:
+        return None  # "The data were gathered using a survey."
+    subject = scope.of(above).clause.subject
+    if subject is None:
+        return verbs[above].agent if above in verbs else None
+    if syntax.relations[subject] != "nsubj" and syntax.relations[subject] != "nsubj:pass":
+        return None
+    if syntax.children(above, "expl"):
+        return None
+    return _as_in_frames(syntax, subject, verbs.get(above))
+
+
+def _as_in_frames(syntax: Syntax, noun: int, draft: Draft | None) -> Phrase:
+    """Returns a noun's phrase as another verb's frame has it, or else as the tree has it."""
+    for argument in draft.arguments if draft else ():
+        if len(argument.spans) == 1 and argument.syntax is syntax:
+            if syntax.head_of(argument.spans[0]) == noun:
+                return argument
+    return phrase_at(syntax, noun)
+
+
+def _share_object(draft: Draft, verbs: dict[int, Draft]) -> None:
+    """Gives the object of "repair and return your watch" to the first verb too, and vice versa."""
+    syntax, verb = draft.syntax, draft.frame.predicate
+    before = syntax.previous_conjunct(verb)
+    earlier = None if before is None else verbs.get(before)
+    if earlier is None or syntax.is_passive(verb) or syntax.is_passive(earlier.frame.predicate):
+        return
+    between = range(earlier.frame.predicate + 1, verb)
+    if any(syntax.relations[word] not in _BETWEEN_VERBS for word in between):
+        return
+    taker, giver = (earlier, draft) if draft.patient else (draft, earlier)
+    patient = giver.patient
+    if patient is None or patient.syntax is not syntax or patient.spans[0].start < verb:
+        return
+    noun = syntax.head_of(patient.spans[0])
+    if taker.patient or syntax.relations[noun] != "obj":
+        return
+    # The parser marks a shared object by giving it to the first verb. Otherwise the first verb
+    # must be one that cannot stand alone, as those of "sat and read a book" can.
+    lemma = syntax.lemma(taker.frame.predicate)
+    is_marked = syntax.heads[noun] == syntax.first_conjunct(verb)
+    if is_marked or (needs_an_object(lemma) and lemma not in OFTEN_WITHOUT_AN_OBJECT):
+        taker.arguments.append(patient._replace(role=taker.patient_role))

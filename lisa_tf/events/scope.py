@@ -1,0 +1,268 @@
+"""Passes a stance down a sentence's tree, from its root to each event.
+
+A word is read in three steps. The word above hands it a stance. The clause's mood and adverbs set
+that in a context: a question, an order, a condition, a report. Then its modal and its negation
+apply.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from lisa_tf.events import embedding
+from lisa_tf.events.clauses import Clause, is_inverted, question_word, read_clause
+from lisa_tf.events.governors import is_condition, over_complement, over_noun, subordinator
+from lisa_tf.events.modals import modal_of, modal_verb, sense_of
+from lisa_tf.events.moods import is_order, is_question, is_scheduled
+from lisa_tf.events.negation import is_near_miss, is_negative
+from lisa_tf.events.phrases import Phrase
+from lisa_tf.events.quotations import Quotation
+from lisa_tf.events.sources import cited_by, is_writer, speaker_of
+from lisa_tf.events.stance import Operator, Stance
+from lisa_tf.events.tree_queries import ROOT, Syntax
+from lisa_tf.events.words import markers
+from lisa_tf.events.words import operators as op
+
+_MAIN_CLAUSES = ("root", "parataxis", "list", "discourse", "dep", "appos", "vocative", "")
+_RELATIVES = ("acl:relcl", "advcl:relcl", "amod", "compound")
+
+
+class LeadIn(NamedTuple):
+    """What the start of a list, such as "The tenant shall not:", hands to each of its items.
+
+    Attributes:
+        takes_sentences: It covers items with a subject of their own too, as "... if:" does.
+    """
+
+    stance: Stance
+    subject: Phrase | None = None
+    modals: tuple[str, ...] = ()
+    takes_sentences: bool = False
+
+
+class Reading(NamedTuple):
+    """A word's clause, and its stance after each of the three steps.
+
+    Attributes:
+        handed: For a noun, the stance of the clause that it is in.
+        is_main: It is a main clause, of the sentence or of a quotation.
+        lead_in: That of its list, if it heads an item.
+    """
+
+    clause: Clause
+    handed: Stance
+    context: Stance
+    stance: Stance
+    modals: tuple[str, ...] = ()
+    is_main: bool = False
+    is_noun: bool = False
+    lead_in: LeadIn | None = None
+
+
+class Scope:
+    """Reads the words of one sentence.
+
+    Args:
+        quoted: The quotation that each quoted word is in.
+        lead_in: That of the list, if the sentence starts an item.
+    """
+
+    def __init__(
+        self, syntax: Syntax, quoted: Mapping[int, Quotation], lead_in: LeadIn | None = None
+    ) -> None:
+        self.syntax, self.quoted, self.lead_in = syntax, quoted, lead_in
+        self._readings: dict[int, Reading] = {}
+
+    def of(self, word: int) -> Reading:
+        """Returns a word's reading, having first read the words above it."""
+        unread, above = [], word
+        while above != ROOT and above not in self._readings:
+            unread.append(above)
+            previous = self.syntax.previous_conjunct(above)
+            above = self.syntax.heads[above] if previous is None else previous
+        for below in reversed(unread):
+            self._readings[below] = self._read(below)
+        return self._readings[word]
+
+    def _read(self, word: int) -> Reading:
+        syntax = self.syntax
+        before = syntax.previous_conjunct(word)
+        previous = None if before is None else self._readings[before]
+        joined = previous if previous and not previous.is_noun else None
+        clause = read_clause(syntax, word, joined and joined.clause)
+        first = syntax.first_conjunct(word)
+        governor, relation = syntax.heads[first], syntax.relations[first]
+        if governor != ROOT and not joined and self._is_noun(word, relation):
+            return self._read_noun(clause, governor, relation)
+        if joined and self._goes_with(clause, joined):
+            reading = self._read_conjunct(clause, joined)
+        elif self._is_main(clause, governor, relation):
+            reading = self._read_main(clause, governor)
+        else:
+            handed = self._in_quotation(word, self._hand_down(clause, governor, relation))
+            modals: tuple[str, ...] = ()
+            if relation == "xcomp" and (verb := modal_verb(syntax, governor)):
+                modals = (*self._readings[governor].modals, verb)
+            reading = Reading(clause, handed, handed, handed, modals)
+        return self._finish(reading)
+
+    def _is_noun(self, word: int, relation: str) -> bool:
+        is_predicative = relation in ("xcomp", "ccomp", "advcl", "acl", *_RELATIVES[:3])
+        return not (is_predicative or self.syntax.is_clause(word))
+
+    def _goes_with(self, clause: Clause, previous: Reading) -> bool:
+        """Whether a conjunct stands under the same word and conjunction as the one before it."""
+        if self.quoted.get(clause.word) is not self.quoted.get(previous.clause.word):
+            return clause.subject == previous.clause.subject
+        return subordinator(self.syntax, clause.word) in ("", "to", "that")
+
+    def _is_main(self, clause: Clause, governor: int, relation: str) -> bool:
+        if governor == ROOT or relation in _MAIN_CLAUSES:
+            return True
+        quotation = self.quoted.get(clause.word)
+        if quotation is self.quoted.get(governor) or clause.form not in ("finite", "bare"):
+            return False
+        # A whole quoted clause is a main clause, and so is the "he said" that follows one.
+        start = self.syntax.subtree(clause.word).start
+        return relation in ("ccomp", "conj", "xcomp") and self.quoted.get(start) is quotation
+
+    def _read_main(self, clause: Clause, governor: int) -> Reading:
+        word, lead_in = clause.word, self.lead_in
+        if lead_in and _is_item(self.syntax, clause, lead_in):
+            stance = lead_in.stance
+            return Reading(clause, stance, stance, stance, lead_in.modals, lead_in=lead_in)
+        handed = Stance()
+        if governor != ROOT and self.quoted.get(word) is self.quoted.get(governor):
+            handed = self._readings[governor].handed.granted()
+        handed = self._in_quotation(word, handed)
+        return Reading(clause, handed, self._in_mood(clause, handed), handed, is_main=True)
+
+    def _read_conjunct(self, clause: Clause, previous: Reading) -> Reading:
+        if clause.subject == previous.clause.subject:
+            modals = previous.modals
+            if modal_of(self.syntax, previous.clause):
+                modals = modals[:-1]  # If the auxiliary is shared, `_finish` finds it again.
+            return previous._replace(clause=clause, modals=modals)
+        # With a subject of its own, it shares only what came before the first clause.
+        context, first = previous.handed, previous.clause.word
+        if "but" not in self.syntax.child_words(clause.word, "cc"):
+            is_dependent = any(c < first for c in self._conditions(first)) or context.is_dependent
+            context = context._replace(is_dependent=is_dependent)
+        if previous.context.source and not context.source:
+            context = context._replace(is_reported=True, source=previous.context.source)
+        in_mood = self._in_mood(clause, context) if previous.is_main else context
+        return Reading(clause, context, in_mood, context, is_main=previous.is_main)
+
+    def _in_mood(self, clause: Clause, stance: Stance) -> Stance:
+        if is_question(self.syntax, clause):
+            return stance.under(op.ASKS)
+        if is_order(self.syntax, clause):
+            return stance.under(op.REQUIRES)
+        if is_condition(self.syntax, clause) and clause.form == "finite":
+            return stance.under(op.SUPPOSES)  # "If only we had known."
+        if clause.form == "infinitive" and clause.subject is None:
+            is_open = question_word(self.syntax, clause.word)
+            return stance.under(op.CONSIDERS if is_open else op.AIMS)
+        return stance
+
+    def _hand_down(self, clause: Clause, governor: int, relation: str) -> Stance:
+        syntax, above = self.syntax, self._readings[governor]
+        describes = relation == "acl" and not syntax.children(clause.word, "mark", "nsubj")
+        if relation in _RELATIVES or describes:
+            outer = above.handed if above.is_noun else above.stance
+            return embedding.of_relative(syntax, clause, governor, outer)
+        if relation == "xcomp" and (verb := modal_verb(syntax, governor)):
+            return self._under(markers.MODALS[verb], above)
+        if operator := over_complement(syntax, governor, clause, relation):
+            return self._under(operator, above)
+        return embedding.of_adverbial(syntax, clause, above.stance)
+
+    def _under(self, operator: Operator, governor: Reading) -> Stance:
+        """Applies a word's operator, in the sense that the word's tense and subject select."""
+        clause, source = governor.clause, None
+        is_done = governor.stance.is_asserted and not (operator is op.HAS_TO and clause.is_negated)
+        if operator.in_past and is_done and self._is_past(governor):
+            operator = operator.in_past
+        elif operator is op.IS_ABLE and not governor.stance.is_asserted:
+            operator = op.IMPLIES  # "must be able to swim" is still a rule.
+        if operator.has_source:
+            source = speaker_of(self.syntax, clause.word, clause.subject)
+        if source and operator.of_writer and is_writer(source):
+            operator, source = operator.of_writer, None
+        return governor.stance.under(operator, source)
+
+    def _is_past(self, reading: Reading) -> bool:
+        """A clause with no tense of its own has that of the clause above."""
+        for word in self.syntax.way_up(reading.clause.word):
+            if (clause := self._readings[word].clause).form == "finite":
+                return clause.is_past
+        return False
+
+    def _read_noun(self, clause: Clause, governor: int, relation: str) -> Reading:
+        syntax, noun, above = self.syntax, clause.word, self._readings[governor]
+        if operator := over_noun(syntax, governor, noun, relation):
+            stance = self._under(operator, above)
+        else:
+            stance = embedding.of_noun(syntax, noun, governor, relation, above.stance)
+        if is_negative(syntax, noun) or is_negative(syntax, syntax.first_conjunct(noun)):
+            is_own = above.clause.is_negated and not above.is_noun
+            stance = above.stance if is_own else stance.granted().negate()
+        stance = self._in_quotation(noun, self._modified(noun, "amod", stance))
+        outer = above.handed if above.is_noun else above.stance
+        return Reading(clause, outer, stance, stance, is_noun=True)
+
+    def _finish(self, reading: Reading) -> Reading:
+        """Applies a clause's own adverbs, conditions, modal and negation."""
+        syntax, clause = self.syntax, reading.clause
+        context, modals = self._modified(clause.word, "advmod", reading.context), reading.modals
+        if (source := cited_by(syntax, clause.word)) and not is_writer(source):
+            context = context._replace(is_reported=True, source=source)
+        if self._conditions(clause.word):
+            context = context._replace(is_dependent=True)
+        stance = context
+        modal = modal_of(syntax, clause)
+        operator = sense_of(modal, syntax, clause) if modal else is_scheduled(syntax, clause)
+        is_negation_inside = modal in markers.ABOVE_NEGATION or modal is None
+        if operator and is_negation_inside:
+            stance = stance.under(operator)
+        stance = stance.negate(clause.is_negated)
+        if operator and not is_negation_inside:
+            stance = stance.under(operator)
+        stance = stance.negate(is_near_miss(syntax, clause.word))
+        modals += (modal,) if modal else ()
+        return reading._replace(context=context, stance=stance, modals=modals)
+
+    def _modified(self, word: int, relation: str, stance: Stance) -> Stance:
+        """Applies modifiers such as "perhaps", "allegedly" and "planned"."""
+        for modifier in self.syntax.child_words(word, relation):
+            if operator := markers.MODIFIERS.get(modifier):
+                # They say how the event is known, and leave a negation or a rule as it is.
+                plain = stance._replace(negated=False).under(operator)
+                mode = stance.mode if stance.is_rule else plain.mode
+                stance = plain._replace(mode=mode, negated=stance.negated)
+        return stance
+
+    def _conditions(self, word: int) -> list[int]:
+        """Returns the heads of the conditions on which a clause depends."""
+        syntax = self.syntax
+        return [
+            child
+            for child in syntax.children(word, "advcl", "obl")
+            if syntax.children(child)
+            and is_condition(syntax, read_clause(syntax, child, None))
+            and subordinator(syntax, child) not in markers.CONCESSIONS
+        ]
+
+    def _in_quotation(self, word: int, stance: Stance) -> Stance:
+        quotation = self.quoted.get(word)
+        if quotation is None or stance.source:
+            return stance
+        return stance._replace(is_reported=True, source=quotation.speaker)
+
+
+def _is_item(syntax: Syntax, clause: Clause, lead_in: LeadIn) -> bool:
+    """Whether a clause continues its list's lead-in, and is no sentence of its own."""
+    if lead_in.takes_sentences:
+        return True
+    if clause.subject is not None or is_inverted(syntax, clause):
+        return False
+    return not (lead_in.stance.is_rule and "do" in syntax.child_words(clause.word, "aux"))

@@ -1,0 +1,124 @@
+"""Modals, adverbs, conjunctions and negative words."""
+
+from lisa_tf.events.words import operators as op
+from lisa_tf.events.words import word_set, word_table
+
+MODAL_SPELLINGS = word_table(
+    {
+        "will": "will wo 'll ll",
+        "would": "would 'd d",
+        "can": "can ca cannot",
+        "could": "could",
+        "may": "may",
+        "might": "might",
+        "shall": "shall sha",
+        "should": "should",
+        "must": "must",
+        "need": "need",
+        "ought to": "ought",
+    }
+)
+# Verbs that act as modals before "to". They give no row of their own.
+MODAL_VERBS = word_table(
+    {
+        "have to": "have has had having 've got",
+        "going to": "going gon",
+        "used to": "used",
+        "ought to": "ought",
+    }
+)
+MODALS = word_table(
+    {
+        op.FORESEES: "will going_to",
+        op.WOULD: "would",
+        op.MAY_HAPPEN: "can could may might",
+        op.REQUIRES: "shall should must need ought_to had_better",
+        op.HAS_TO: "have_to",
+        op.IMPLIES: "used_to",
+    }
+)
+# A negation is inside these: "must not go" requires not going. It is outside the others: "need not
+# go" and "may not go" take away the need and the permission.
+ABOVE_NEGATION = word_set("shall should must ought_to had_better")
+POLITE_AFTER_WOULD = word_set("recommend suggest advise say think guess imagine argue add")
+PERCEIVING = word_set("see hear feel smell taste sense tell say assure remember recall understand")
+# "She'd put" can be "had put", since the participle of these verbs is also their base form.
+OWN_PARTICIPLES = word_set(
+    "put cut set let hit shut quit hurt cost read run come become spread split bet beat upset"
+)
+
+# Adverbs of a verb, and adjectives of a noun that names an event.
+MODIFIERS = word_table(
+    {
+        op.HEARSAY: """allegedly reportedly supposedly purportedly ostensibly reputedly apparently
+            alleged reported supposed purported suspected rumored rumoured""",
+        op.CONSIDERS: """perhaps maybe possibly probably likely presumably conceivably potentially
+            seemingly possible potential probable hypothetical""",
+        op.AIMS: "hopefully ideally planned proposed intended attempted",
+        op.FORESEES: "tomorrow future upcoming forthcoming impending imminent",
+    }
+)
+NEAR_MISSES = word_set("almost nearly")
+# "Prices nearly doubled" tells how far they rose, and not that they failed to.
+MATTERS_OF_DEGREE = word_set("double triple treble quadruple halve equal match")
+
+# Conjunctions and prepositions that start an adverbial clause.
+SUBORDINATORS = word_table(
+    {
+        op.SUPPOSES: """if unless provided providing provided_that providing_that assuming supposing
+            as_long_as so_long_as in_case in_case_of in_the_event in_the_event_of in_the_event_that
+            on_condition_that on_the_condition_that assuming_that whether even_if only_if""",
+        op.CONSIDERS: "as_if as_though",
+        op.AIMS: "in_order in_order_to so_as so_as_to so_that in_order_that in_order_for",
+        op.AIMS_NOT: "lest",
+        op.EXCLUDES: "without instead_of rather_than far_from in_lieu_of",
+        op.PRESUPPOSES: """because because_of since although though even_though whereas despite
+            in_spite_of given given_that now_that due_to""",
+        op.IMPLIES: "by through",
+    }
+)
+# The main clause holds whether or not these conditions do.
+CONCESSIONS = word_set("even_if whether in_case")
+# These place their clause in time, so it is a fact only where the main clause is one.
+TIMES = word_set("when whenever once after before until till til as_soon_as while whilst upon on")
+EFFORTS = word_set("time trouble while second minute min hour day week month year age courage")
+NOT_YET = word_set("before until till til")
+
+NEGATIONS = word_set("not n't nt never neither nor cannot nowhere")
+NEGATIVE_PRONOUNS = word_set("nobody noone nothing none neither nowhere")
+# "Not only" adds to what it says. So do the others, unless they follow an order or a modal.
+ONLY = word_set("only just merely simply solely")
+# "No" with these nouns negates its clause even from a prepositional phrase: "at no time".
+CIRCUMSTANCES = word_set(
+    """at_time at_point at_stage at_moment under_circumstance under_circumstances under_condition
+    under_conditions in_circumstances in_event in_case in_way in_sense in_respect in_instance
+    in_manner by_means on_account on_occasion"""
+)
+# Negative phrases that leave their clause true: "he no doubt left", "it went for nothing".
+IDIOMS = word_set(
+    """no_doubt no_wonder no_matter no_less no_fewer no_later no_earlier no_sooner no_end
+    nothing_but nothing_short nothing_less none_other none_but nobody_but for_nothing from_nothing
+    to_nothing of_nothing from_nowhere of_nowhere to_none"""
+)
+
+FIRST_PERSON = word_set("i we my our me us")
+QUESTION_WORDS = word_set("who whom whose what which where when why how")
+# What is said of a noun with one of these determiners holds only if there is such a thing.
+FREE_CHOICE = word_set(
+    "any anyone anybody anything anywhere whoever whatever whichever wherever whenever"
+)
+DEFINITE = word_set("the this that these those both")
+# Without a subject these are the writer's own words, and not orders: "Hope you are well".
+NOT_ORDERS = word_set("thank hope love wish guess appreciate bless")
+NOT_ORDERED = word_set("know like care understand remember want need mind")  # "Don't know why."
+# "According to" these means in keeping with them, and cites nobody.
+STANDARDS = word_set(
+    "plan schedule instruction direction taste need size age type preference ability rule custom"
+)
+# In a list's lead-in, "to" after the object of these belongs to the verb: "allow others to:".
+TAKING_AN_OBJECT_AND_TO = word_set(
+    "allow permit authorize authorise require ask encourage enable help cause instruct use entitle"
+)
+# In a lead-in, these make the items what is forbidden, or what the lead-in's rule is about.
+FORBIDDING = word_set("prohibited forbidden banned unacceptable disallowed")
+DOING = word_set("do engage perform take commit use attempt undertake carry complete")
