@@ -47,11 +47,10 @@ def shares(folder: Path, pos: str, test: Callable[[list[str]], bool]) -> dict[st
     return found
 
 
-def is_transitive(synset: list[str]) -> bool:
-    """A verb's synset ends with its frames, each as "+ FRAME WORD"."""
+def frames_of(synset: list[str]) -> set[str]:
+    """A verb's synset has its words, its pointers, and then its frames, each as "+ FRAME WORD"."""
     after_words = 4 + 2 * int(synset[3], 16)
-    frames = set(synset[after_words + 4 * int(synset[after_words]) + 3 :: 3])
-    return bool(frames & WITH_AN_OBJECT) and not frames & WITHOUT_ONE
+    return set(synset[after_words + 4 * int(synset[after_words]) + 3 :: 3])
 
 
 def main(wordnet: str) -> None:
@@ -62,13 +61,15 @@ def main(wordnet: str) -> None:
     words = {subword for subword in subwords if subword.isalpha()} | {*lexicon.lemmas.values()}
     aliases = {tuple(alias) for roleset in lexicon.rolesets for alias in roleset.aliases}
     events = shares(Path(wordnet), "noun", lambda synset: synset[1] in EVENT_FILES)
-    objects = shares(Path(wordnet), "verb", is_transitive)
+    takes = shares(Path(wordnet), "verb", lambda synset: bool(frames_of(synset) & WITH_AN_OBJECT))
+    alone = shares(Path(wordnet), "verb", lambda synset: bool(frames_of(synset) & WITHOUT_ONE))
+    transitive = [verb for verb in takes if takes[verb] > alone[verb] and alone[verb] < 0.5]
     facts = {
         "lemmas": lexicon.lemmas,
         "other_words": sorted(words - lexicon.lemmas.keys()),
         "functions": {roleset.name: roleset.roles for roleset in lexicon.rolesets if roleset.roles},
         "event_shares": {n: round(s, 2) for n, s in events.items() if (n, NOUN) in aliases},
-        "transitive": sorted(v for v, s in objects.items() if s >= 0.5 and (v, VERB) in aliases),
+        "transitive": sorted(verb for verb in transitive if (verb, VERB) in aliases),
     }
     text = json.dumps(facts, sort_keys=True, separators=(",", ":"))
     ENGLISH.write_bytes(gzip.compress(text.encode(), mtime=0))

@@ -14,12 +14,12 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import cycle, islice
 
 import lisa_tf
 from lisa_tf.corpus import Sentence, read_corpus
-from lisa_tf.events import to_events
+from lisa_tf.documents.document import document_of
+from lisa_tf.events import events_of
 from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.evaluation import relabel
 
@@ -29,7 +29,9 @@ CLIENTS = 32
 
 def triples(sentences: Iterable[Sentence]) -> Counter[tuple[object, ...]]:
     """Returns each event's predicate, by its place, with the heads of its agent and patient."""
-    events = to_events(replace(sentence, id=number) for number, sentence in enumerate(sentences))
+    events = (
+        e for n, sentence in enumerate(sentences) for e in events_of(document_of(sentence, n))
+    )
     return Counter((e["id"], e["start"], e["agent_head"], e["patient_head"]) for e in events)
 
 

@@ -38,7 +38,7 @@ def event_share(noun: str) -> float | None:
 
 
 def needs_an_object(lemma: str) -> bool:
-    """Whether most uses of a verb, in WordNet's counts, are of senses that take an object."""
+    """Whether a verb takes an object, and in WordNet's counts mostly cannot stand alone."""
     return lemma in _listed("transitive")
 
 

@@ -99,7 +99,9 @@ def _arguments_of(syntax: Syntax, predicate: int) -> list[Phrase]:
             arguments[earlier[-1]] = whole._replace(spans=(*whole.spans, span))
             continue
         span = referent(syntax, span, predicate)
-        arguments.append(Phrase(role, syntax, (bare_agent(syntax, span) if role == "ARG0" else span,)))
+        arguments.append(
+            Phrase(role, syntax, (bare_agent(syntax, span) if role == "ARG0" else span,))
+        )
     return arguments
 
 
@@ -114,7 +116,8 @@ def _is_an_event(draft: Draft) -> bool:
     word = draft.frame.predicate
     kind = draft.syntax.kinds[word]
     if kind in ("noun", "adjective") and not draft.arguments:
-        return False  # It says nothing of who did what.
+        # It says nothing of who did what, unless it is an order such as "be careful".
+        return kind == "adjective" and draft.syntax.child(word, "cop") is not None
     is_helped = draft.syntax.kinds[draft.clause] == "verb"
     return kind != "noun" or is_helped or names_an_event(draft.syntax, word)
 

@@ -63,9 +63,9 @@ def of_noun(syntax: Syntax, noun: int, governor: int, relation: str, outer: Stan
     verb = syntax.lemma(governor)
     if relation.startswith("nsubj") and verb in governors.OCCURRING:
         return outer
-    if relation in ("obj", "nsubj:pass") and _governs_an_event(syntax, noun):
-        if verb in governors.HOLDING | governors.LOSING:
-            return outer.negate(verb in governors.LOSING)
+    is_held = verb in governors.HOLDING or verb in governors.LOSING
+    if is_held and relation in ("obj", "nsubj:pass") and _governs_an_event(syntax, noun):
+        return outer.negate(verb in governors.LOSING)
     if is_specific(syntax, noun) or (outer.is_asserted and not outer.negated):
         return outer.granted()
     if relation == "obj" and verb in governors.HOLDING:

@@ -27,8 +27,12 @@ def look_up(
     return next((table[name] for name in names if name in table), None)
 
 
-def over_complement(syntax: Syntax, governor: int, clause: Clause, relation: str) -> Operator | None:
+def over_complement(
+    syntax: Syntax, governor: int, clause: Clause, relation: str
+) -> Operator | None:
     """Returns the operator over a clause that completes `governor`; `None` if it is adverbial."""
+    if relation == "advcl" and is_condition(syntax, clause):
+        return None
     if clause.form == "gerund" or (clause.form == "verbless" and relation != "xcomp"):
         return _over_gerund(syntax, governor, clause.word, relation)
     if clause.form == "infinitive":
@@ -49,9 +53,9 @@ def over_noun(syntax: Syntax, governor: int, noun: int, relation: str) -> Operat
     if relation in ("obl", "nmod"):
         return look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor, preposition or "-")
     is_described = relation == "nsubj" and syntax.kinds[governor] == "adjective"
-    if relation in ("obj", "nsubj:pass") or is_described:
-        if syntax.lemma(governor) not in governors.GERUND_ONLY:
-            return look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor)
+    is_governed = relation in ("obj", "nsubj:pass") or is_described
+    if is_governed and syntax.lemma(governor) not in governors.GERUND_ONLY:
+        return look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor)
     return None
 
 
@@ -72,7 +76,7 @@ def subordinator(syntax: Syntax, word: int) -> str:
 
 def is_condition(syntax: Syntax, clause: Clause) -> bool:
     """Whether an adverbial clause is like "if we had known" or "had we known"."""
-    if name := subordinator(syntax, clause.word):
+    if (name := subordinator(syntax, clause.word)) not in ("", "to"):
         return markers.SUBORDINATORS.get(name) is op.SUPPOSES
     first = syntax.words[clause.auxiliaries[0] if clause.auxiliaries else clause.word]
     return first in ("had", "should", "were") and is_inverted(syntax, clause)
@@ -96,7 +100,7 @@ def _over_finite_clause(syntax: Syntax, governor: int, clause: Clause) -> Operat
 
 
 def _over_infinitive(syntax: Syntax, governor: int, word: int, relation: str) -> Operator | None:
-    if subordinator(syntax, word) in markers.SUBORDINATORS:
+    if subordinator(syntax, word) in markers.SUBORDINATORS and syntax.words[governor] != "due":
         return None
     if "but" in syntax.child_words(word, "mark", "cc"):
         return op.ACCOMPANIES  # "had no choice but to sell"

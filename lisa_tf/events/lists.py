@@ -162,9 +162,9 @@ def _subject_of(scope: Scope, verb: int) -> int | None:
     syntax = scope.syntax
     for word in syntax.way_up(verb):
         receiver = syntax.child(word, "iobj", "obj")
-        if word != verb and receiver is not None and receiver not in syntax.way_up(verb):
-            if syntax.lemma(word) != "use":
-                return receiver
+        is_of_object = word != verb and syntax.lemma(word) != "use"
+        if is_of_object and receiver is not None and receiver not in syntax.way_up(verb):
+            return receiver
         subject = scope.of(word).clause.subject
         if subject is not None:
             return None if syntax.words[subject] == "it" else subject

@@ -100,7 +100,11 @@ def _is_future_in_the_past(syntax: Syntax, clause: Clause) -> bool:
     """Whether "would" stands for "will", as in "she said that she would come"."""
     first = syntax.first_conjunct(clause.word)
     above = syntax.heads[first]
-    if above == ROOT or syntax.relations[first] != "ccomp" or syntax.tags[above] not in ("VBD", "VBN"):
+    if (
+        above == ROOT
+        or syntax.relations[first] != "ccomp"
+        or syntax.tags[above] not in ("VBD", "VBN")
+    ):
         return False
     return not any(syntax.words[word] == "have" for word in clause.auxiliaries)
 

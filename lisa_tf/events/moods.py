@@ -17,7 +17,9 @@ def is_question(syntax: Syntax, clause: Clause) -> bool:
     if is_inverted(syntax, clause):
         # People leave the mark out, but "never have I seen" and "so did he" are statements.
         start = syntax.subtree(clause.word, without=("cc", "discourse", "advcl", "vocative")).start
-        is_first = start in (*clause.auxiliaries, clause.word)
+        is_first = (
+            start in (*clause.auxiliaries, clause.word) and syntax.word_at(start - 1) != "nor"
+        )
         return has_mark or is_first or bool(question_word(syntax, clause.word))
     if not has_mark or question_word(syntax, clause.word):
         return has_mark
@@ -76,7 +78,9 @@ def _is_quoted_word(syntax: Syntax, mark: int) -> bool:
 def _is_presupposed(syntax: Syntax, clause: Clause) -> bool:
     """ "Why did she leave?" grants that she left. "Why leave?" and "why don't you?" do not."""
     has_modal = any(syntax.tags[word] == "MD" for word in clause.auxiliaries)
-    is_suggestion = clause.has_not and not clause.is_past and syntax.words[clause.subject or 0] != "it"
+    is_suggestion = (
+        clause.has_not and not clause.is_past and syntax.words[clause.subject or 0] != "it"
+    )
     return clause.subject is not None and not (has_modal or is_suggestion)
 
 

@@ -6,7 +6,7 @@ from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import nouns
 
 _MOSTLY, _SOMETIMES = 0.6, 0.1
-"""The shares of a noun's uses that are events, from which it is one by default, or with evidence."""
+"""A noun that names an event this often is taken for one: always, or given evidence."""
 
 
 def names_an_event(syntax: Syntax, noun: int) -> bool:

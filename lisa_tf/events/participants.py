@@ -17,7 +17,9 @@ _OF_THE_OBJECT = ("for", "from", "of", "into", "against", "with")
 
 def complete_participants(drafts: Sequence[Draft], scope: Scope) -> None:
     """Changes the drafts of one sentence in place."""
-    verbs = {d.frame.predicate: d for d in drafts if scope.syntax.kinds[d.frame.predicate] == "verb"}
+    verbs = {
+        d.frame.predicate: d for d in drafts if scope.syntax.kinds[d.frame.predicate] == "verb"
+    }
     for draft in verbs.values():
         _choose_patient(draft)
     for draft in verbs.values():
@@ -85,7 +87,9 @@ def _understood_subject(draft: Draft, verbs: dict[int, Draft], scope: Scope) -> 
         return verbs[first].agent if reading.clause.is_shared else None
     above, relation = syntax.heads[first], syntax.relations[first]
     is_ing_clause = reading.clause.form == "gerund" and relation == "advcl"
-    is_second_infinitive = relation == "xcomp" and not {":", ")"}.isdisjoint(syntax.words[above:first])
+    is_second_infinitive = relation == "xcomp" and not {":", ")"}.isdisjoint(
+        syntax.words[above:first]
+    )
     if above == ROOT or syntax.words[first] in LIKE_PREPOSITIONS:
         return None
     if not (is_ing_clause or is_second_infinitive):
@@ -111,9 +115,9 @@ def _understood_subject(draft: Draft, verbs: dict[int, Draft], scope: Scope) -> 
 def _as_in_frames(syntax: Syntax, noun: int, draft: Draft | None) -> Phrase:
     """Returns a noun's phrase as another verb's frame has it, or else as the tree has it."""
     for argument in draft.arguments if draft else ():
-        if len(argument.spans) == 1 and argument.syntax is syntax:
-            if syntax.head_of(argument.spans[0]) == noun:
-                return argument
+        is_whole = len(argument.spans) == 1 and argument.syntax is syntax
+        if is_whole and syntax.head_of(argument.spans[0]) == noun:
+            return argument
     return phrase_at(syntax, noun)
 
 

@@ -136,9 +136,8 @@ def is_hyphen(syntax: Syntax, word: int) -> bool:
     """Whether a word is a hyphen that joins its neighbours, and not a dash between them."""
     if not 0 < word < len(syntax) - 1 or syntax.words[word] not in ("-", "\u2010", "\u2011"):
         return False
-    if syntax.sentence.offsets is None:
-        return syntax.tags[word] == "HYPH"
-    return syntax.touches_next(word - 1) and syntax.touches_next(word)
+    # A corpus has spaces around every word, but tags its hyphens.
+    return syntax.tags[word] == "HYPH" or all(map(syntax.touches_next, (word - 1, word)))
 
 
 def _text_of(syntax: Syntax, start: int, end: int) -> str:

@@ -125,7 +125,9 @@ def _stands_alone(quotation: Quotation, sentences: Sequence[Syntax]) -> bool:
     """Whether words in marks are whole sentences, and not a title or a term within one."""
     (first, start), (last, end) = quotation.start, quotation.end
     starts = start == 0 or sentences[first].words[start - 1] in (":", ",", ".")
-    ends = sentences[last].word_at(end - 1)[-1:] in _ENDS_OF_SPEECH or end >= len(sentences[last]) - 2
+    ends = (
+        sentences[last].word_at(end - 1)[-1:] in _ENDS_OF_SPEECH or end >= len(sentences[last]) - 2
+    )
     return starts and ends
 
 

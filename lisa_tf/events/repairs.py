@@ -19,8 +19,13 @@ def repair(syntax: Syntax) -> None:
         if syntax.relations[word] in AUXILIARIES and head != ROOT:
             for child in list(syntax.children(word, "advmod", "obl", *SUBJECTS)):
                 syntax.attach(child, head, syntax.relations[child])
-        if text == "need" and syntax.relations[word] != "aux":
-            _make_need_a_modal(syntax, word)
+        is_modal = text == "need" or (
+            text in ("had", "'d") and syntax.word_at(word + 1) == "better"
+        )
+        if is_modal and syntax.relations[word] != "aux":
+            _make_an_auxiliary(syntax, word)
+        elif syntax.relations[word] in ("advmod", "compound") and word in syntax.frames:
+            _join_double_verb(syntax, word)
         elif syntax.relations[word] == "mark" and head != ROOT:
             _raise_condition(syntax, head)
     for predicate in syntax.frames:
@@ -120,15 +125,23 @@ def _precedes_an_item(syntax: Syntax, word: int) -> bool:
     return syntax.words[word] in (":", ";")
 
 
-def _make_need_a_modal(syntax: Syntax, need: int) -> None:
-    """ "Need not bring" has no "to", and so is a modal."""
-    for verb in syntax.children(need, "xcomp", "ccomp"):
-        is_bare = not syntax.children(verb, "mark") and not syntax.children(need, "obj")
+def _make_an_auxiliary(syntax: Syntax, modal: int) -> None:
+    """The parser often takes the modals of "need not go" and "had better go" for main verbs."""
+    for verb in syntax.children(modal, "xcomp", "ccomp"):
+        is_bare = not syntax.children(verb, "mark") and not syntax.children(modal, "obj")
         if is_bare and "VB" in (syntax.tags[verb], syntax.tags[verb - 1]):
-            syntax.attach(need, verb, "aux")
-            for child in list(syntax.children(need)):
+            syntax.attach(modal, verb, "aux")
+            for child in list(syntax.children(modal)):
                 syntax.attach(child, verb, syntax.relations[child])
             return
+
+
+def _join_double_verb(syntax: Syntax, verb: int) -> None:
+    """Makes the two verbs of "reverse engineer" or "stir fry" conjuncts."""
+    head = syntax.heads[verb]
+    if head > verb and syntax.kinds[verb] == syntax.kinds[head] == "verb":
+        for word in (verb, *syntax.children(verb, "conj")):
+            syntax.attach(word, head, "conj")
 
 
 def _raise_condition(syntax: Syntax, clause: int) -> None:
@@ -137,8 +150,9 @@ def _raise_condition(syntax: Syntax, clause: int) -> None:
     if head == ROOT or syntax.words[head] not in ("long", "event", "condition", "case", "provided"):
         return
     is_condition = markers.SUBORDINATORS.get(subordinator(syntax, clause)) is op.SUPPOSES
-    if is_condition and syntax.heads[head] != ROOT:
-        syntax.attach(clause, syntax.heads[head], "advcl")
+    main = next((w for w in syntax.way_up(syntax.heads[head]) if syntax.is_clause(w)), ROOT)
+    if is_condition and main != ROOT:
+        syntax.attach(clause, main, "advcl")
 
 
 def _attach_modal_and_negation(syntax: Syntax, predicate: int) -> None:
@@ -146,11 +160,15 @@ def _attach_modal_and_negation(syntax: Syntax, predicate: int) -> None:
     clause = syntax.clause_of(predicate)
     for role, word, _ in syntax.roles[predicate]:
         head = syntax.heads[word]
-        if role not in ("ARGM-NEG", "ARGM-MOD") or head == ROOT or syntax.kinds[predicate] != "verb":
+        if (
+            role not in ("ARGM-NEG", "ARGM-MOD")
+            or head == ROOT
+            or syntax.kinds[predicate] != "verb"
+        ):
             continue
-        if not syntax.is_clause(head) and head not in syntax.frames and word < clause:
-            if syntax.words[word] in _NOT or syntax.tags[word] == "MD":
-                syntax.attach(word, clause, "aux" if role == "ARGM-MOD" else "advmod")
+        is_astray = not syntax.is_clause(head) and head not in syntax.frames and word < clause
+        if is_astray and (syntax.words[word] in _NOT or syntax.tags[word] == "MD"):
+            syntax.attach(word, clause, "aux" if role == "ARGM-MOD" else "advmod")
 
 
 def _raise_parenthetical(syntax: Syntax, verb: int) -> None:

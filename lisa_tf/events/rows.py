@@ -1,12 +1,9 @@
 """Writes each event of a labelled document as a row."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import groupby
 from typing import Any
 
 from lisa_tf.corpus.propbank.meanings import Meanings
-from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.documents.document import Document
 from lisa_tf.documents.english import function_of, lemma_of
 from lisa_tf.events.drafts import Draft
@@ -54,16 +51,6 @@ def events_of(
                 row["arguments"] = [_describe(a, draft, meanings) for a in draft.arguments]
             rows.append({**row, **document.metadata})
     return rows
-
-
-def to_events(
-    sentences: Iterable[Sentence], meanings: Meanings | None = None, arguments: bool = False
-) -> Iterator[Event]:
-    """Yields the events of labelled sentences. Numbers start again with each `document`."""
-    for _, group in groupby(sentences, lambda sentence: sentence.document):
-        own = tuple(group)
-        for row in events_of(Document(None, "", sentences=own), meanings, arguments):
-            yield {**row, "id": own[row["sentence"]].id}
 
 
 def _row_of(draft: Draft, meanings: Meanings) -> Event:

@@ -157,7 +157,7 @@ class Scope:
             return stance.under(op.ASKS)
         if is_order(self.syntax, clause):
             return stance.under(op.REQUIRES)
-        if is_condition(self.syntax, clause) and clause.form == "finite":
+        if clause.form == "finite" and "if" in self.syntax.child_words(clause.word, "mark"):
             return stance.under(op.SUPPOSES)  # "If only we had known."
         if clause.form == "infinitive" and clause.subject is None:
             is_open = question_word(self.syntax, clause.word)

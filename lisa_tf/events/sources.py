@@ -51,7 +51,7 @@ def cited_by(syntax: Syntax, word: int) -> Phrase | None:
             is_named = bool(syntax.children(noun, "det")) or syntax.tags[noun] != "NN"
             if is_aside or (is_named and not syntax.is_passive(word)):
                 return phrase_at(syntax, noun, "source")
-        if preposition == "in" and syntax.words[noun] in ("opinion", "view"):
-            if (owner := syntax.child(noun, "nmod:poss")) is not None:
-                return phrase_at(syntax, owner, "source")
+        is_opinion = preposition == "in" and syntax.words[noun] in ("opinion", "view")
+        if is_opinion and (owner := syntax.child(noun, "nmod:poss")) is not None:
+            return phrase_at(syntax, owner, "source")
     return None

@@ -114,7 +114,9 @@ class Stance(NamedTuple):
             return self._replace(mode=_further(outer, inner), negated=negated)
         if outer == "future" or outer in _DUAL:
             outer = "possible"  # In "must state that it owns the land", the duty is only to state.
-        return Stance(_further(outer, inner), negated, True, self.is_dependent, source or self.source)
+        return Stance(
+            _further(outer, inner), negated, True, self.is_dependent, source or self.source
+        )
 
 
 def _further(outer: Mode, inner: Mode) -> Mode:

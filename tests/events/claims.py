@@ -15,7 +15,10 @@ def broken_claims(claims, rows):
         predicate, status, *negation = opening.split()
         wanted = {column: value or None for column, value in (cell.split("=") for cell in cells)}
         if status not in ("*", "absent"):
-            wanted |= {"status": status, "negated": bool(negation) or status in ("forbidden", "optional")}
+            wanted |= {
+                "status": status,
+                "negated": bool(negation) or status in ("forbidden", "optional"),
+            }
         found = [{c: row[c] for c in wanted} for row in rows if row["predicate"] == predicate]
         if found if status == "absent" else wanted not in found:
             broken.append((claim, found))

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from lisa_tf.corpus import Frame, Sentence
 from lisa_tf.corpus.propbank.meanings import Meanings
 from lisa_tf.corpus.tags import Span, to_tags
-from lisa_tf.events import COLUMNS, to_events
+from lisa_tf.documents.document import Document
+from lisa_tf.events import COLUMNS, events_of
 from lisa_tf.views.event_writers import format_csv
 
 
@@ -27,6 +28,10 @@ def sentence(tree, *frames):
             spans.append(Span(role, int(first), int(last or first) + 1))
         read.append(Frame(int(predicate), to_tags(spans, len(words))).with_roleset(roleset))
     return Sentence(words, pos, tuple(map(int, heads)), relations, tuple(read))
+
+
+def rows_of(*sentences, **options):
+    return events_of(Document("d", "", sentences=sentences), **options)
 
 
 PASSIVE = sentence(
@@ -128,14 +133,14 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_the_rows_of(name):
     gold, *expected = CASES[name]
-    rows = list(to_events([gold]))
+    rows = rows_of(gold)
     assert len(rows) == len(expected)
     assert [{key: row[key] for key in e} for row, e in zip(rows, expected, strict=True)] == expected
 
 
 def test_arguments_have_their_meanings_and_characters():
     meanings = Meanings({"give.01": {"name": "hand over", "0": "who hands"}})
-    [row] = to_events([PASSIVE], meanings, arguments=True)
+    [row] = rows_of(PASSIVE, meanings=meanings, arguments=True)
     assert row["meaning"] == "hand over"
     assert [a["description"] for a in row["arguments"]] == [
         None,
@@ -148,7 +153,7 @@ def test_arguments_have_their_meanings_and_characters():
 
 
 def test_every_gold_frame_of_a_corpus_gives_whole_rows_that_nest_as_a_forest():
-    rows = list(to_events(support.TRAIN))
+    rows = rows_of(*support.TRAIN)
     assert len(rows) > len(support.TRAIN) / 2
     assert {tuple(row) for row in rows} == {COLUMNS}
     assert all(row["text"][row["start"] : row["end"]] == row["predicate"] for row in rows)
@@ -157,7 +162,7 @@ def test_every_gold_frame_of_a_corpus_gives_whole_rows_that_nest_as_a_forest():
 
 @given(st.text(st.sampled_from('=+-@ \t\r\n",;a1é'), max_size=6))
 def test_a_cell_survives_csv_and_is_no_formula(text):
-    [row] = to_events([PASSIVE])
+    [row] = rows_of(PASSIVE)
     [read] = csv.DictReader(io.StringIO("".join(format_csv([row | {"agent": text}])), newline=""))
     assert read["agent"] in (text, f"'{text}")
     if read["agent"].lstrip()[:1] in tuple("=+-@"):

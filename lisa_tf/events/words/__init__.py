@@ -12,5 +12,5 @@ def word_set(text: str) -> frozenset[str]:
 
 
 def word_table(lists: Mapping[Value, str]) -> dict[str, Value]:
-    """Returns a table from each entry of several lists to the key of its list."""
-    return {entry: value for value, text in lists.items() for entry in word_set(text)}
+    """Returns a table from each entry of several lists to the key of the first that has it."""
+    return {entry: value for value, text in reversed([*lists.items()]) for entry in word_set(text)}

@@ -20,15 +20,15 @@ _FEELINGS = """aggravate alarm amaze amuse anger annoy appall astonish astound b
 OF_A_CLAUSE = word_table(
     {
         op.PRESUPPOSES: f"""know realize realise regret forget remember recall notice discover learn
-            find_out figure_out recognize recognise understand comprehend appreciate resent love like
-            hate dislike detest despise enjoy relish marvel rejoice care mind matter ignore overlook
-            conceal hide spot apologize apologise forgive lament gloat envy mourn deplore celebrate
-            thank help suck fact reason way time day moment shame pity wonder_that surprise news
-            knowledge realization irony coincidence {_FEELINGS}""",
+            find_out figure_out recognize recognise understand comprehend appreciate resent love
+            like hate dislike detest despise enjoy relish marvel rejoice care mind matter ignore
+            overlook conceal hide spot apologize apologise forgive lament gloat envy mourn deplore
+            celebrate thank help suck fact reason way time day moment shame pity wonder_that
+            surprise news knowledge realization irony coincidence {_FEELINGS}""",
         op.CAUSES: """prove show demonstrate reveal establish find see mean ensure guarantee
             make_sure verify follow entail clear obvious evident plain apparent proof result""",
-        op.IMPLIES: """be true case happen turn_out transpire remain truth problem point thing let make have
-            get""",
+        op.IMPLIES: """be true case happen turn_out transpire remain truth problem point thing let
+            make have get""",
         op.IMPLIES_NOT: "false untrue myth lie wrong",
         op.REFUSES: "pretend feign fake fabricate disprove",
         op.SAYS: """say claim state tell write report announce add explain note argue allege insist
@@ -68,8 +68,8 @@ ASKING = word_set(
 OF_AN_INFINITIVE = word_table(
     {
         op.IMPLIES: """manage dare bother remember happen get come begin start continue proceed
-            go_on turn_out prove tend care trouble hasten deign condescend see_fit grow serve
-            let live first last next only quick slow courage nerve sense foresight decency""",
+            go_on turn_out prove tend care trouble hasten deign condescend see_fit grow serve let
+            live first last next only quick slow courage nerve sense foresight decency""",
         op.CAUSES: """force compel cause make help lead drive coerce persuade convince induce prompt
             inspire provoke trick show find know see observe""",
         op.IMPLIES_NOT: "fail forget neglect omit failure",
@@ -81,18 +81,18 @@ OF_AN_INFINITIVE = word_table(
         op.FORESEES: """about set due bound poised schedule slate destined sure certain going gon
             on_track""",
         op.PREDICTS: "expect predict forecast project promise pledge vow swear",
-        op.MAY_HAPPEN: """seem appear likely liable apt prone possible easy stand chance
-            opportunity potential way capacity ability afford""",
+        op.MAY_HAPPEN: """seem appear likely liable apt prone possible easy stand chance opportunity
+            potential way capacity ability afford""",
         op.MAY_NOT_HAPPEN: "unlikely impossible inability",
         op.CONSIDERS: "hard difficult tough tricky threaten threat learn teach tempt",
         op.IS_ABLE: "able enable",
         op.IS_UNABLE: "unable powerless",
         op.SAYS: "claim report allege say state declare profess purport estimate rumor rumour",
         op.BELIEVES: "believe think consider suspect presume deem assume understand",
-        op.WANTS: """want wan wish hope like love prefer plan intend mean aim try attempt seek strive
-            endeavor endeavour struggle decide resolve offer propose prepare long eager keen willing
-            ready anxious determined ask urge beg invite encourage advise recommend request remind
-            warn design effort wait suggest""",
+        op.WANTS: """want wan wish hope like love prefer plan intend mean aim try attempt seek
+            strive endeavor endeavour struggle decide resolve offer propose prepare long eager keen
+            willing ready anxious determined ask urge beg invite encourage advise recommend request
+            remind warn design effort wait suggest""",
         op.WANTS_NOT: "reluctant unwilling loath hesitate hesitant afraid scared hate",
         op.CHOOSES: "choose opt elect",
         op.REQUIRES: """require oblige obligate need order command instruct direct tell mandate
@@ -113,9 +113,9 @@ OF_A_GERUND_OR_NOUN = word_table(
     {
         op.IMPLIES: "keep continue begin start resume finish end_up wind_up go_on succeed_in try",
         op.IMPLIES_NOT: "avoid escape refrain_from abstain_from resist skip forgo fail_in lack",
-        op.PREVENTS: """prevent prevent_from avert stop_from keep_from block_from hinder_from deter_from save_from
-            protect_from spare_from preclude preclude_from restrain_from dissuade_from thwart foil
-            hold_from deflect_from distract_from""",
+        op.PREVENTS: """prevent prevent_from avert stop_from keep_from block_from hinder_from
+            deter_from save_from protect_from spare_from preclude preclude_from restrain_from
+            dissuade_from thwart foil hold_from deflect_from distract_from""",
         op.REFUSES: "refuse cancel call_off pretend feign fake",
         op.CEASES: "stop quit cease give_up discontinue",
         op.PRESUPPOSES: """regret remember recall forget resent thank_for thanks_for apologize_for
@@ -144,7 +144,9 @@ OF_A_GERUND_OR_NOUN = word_table(
     }
 )
 
-OF_A_GERUND = word_table({op.CAUSES: "see hear watch catch find notice", op.IMPLIES: "go come have"})
+OF_A_GERUND = word_table(
+    {op.CAUSES: "see hear watch catch find notice", op.IMPLIES: "go come have"}
+)
 
 # With a noun, these verbs speak of the whole of an event: "stopped the war" grants the war.
 GERUND_ONLY = word_set(
@@ -153,8 +155,8 @@ GERUND_ONLY = word_set(
 
 # A noun that governs an event is true or false with these verbs: "does not have the right to".
 HOLDING = word_set(
-    """have hold reserve retain give grant get gain obtain receive make take accept assume bear
-    show see find offer provide be"""
+    """have hold reserve retain give grant get gain obtain receive make take accept assume bear show
+    see find offer provide be"""
 )
 LOSING = word_set("waive lose forfeit lack relinquish surrender deny refuse give_up")
 # An event is as real as these verbs of which it is the subject: "the sale did not take place".

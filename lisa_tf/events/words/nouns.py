@@ -5,11 +5,12 @@ from lisa_tf.events.words import word_set
 # A head looks through these to what they count: "a lot of guests".
 QUANTITIES = word_set(
     """all any both each either neither none one ones some several many much most more few little
-    half third thirds quarter quarters fifth percent cent % majority minority rest remainder lot lots
-    plenty number numbers amount total couple pair dozen dozens score scores tens hundreds thousands
-    millions billions handful bunch host series range variety ton tons tonne tonnes loads bit kind
-    kinds sort sorts type types cup cups pound pounds kilo kilos kilograms grams ounces litres liters
-    gallons tablespoon tablespoons teaspoon teaspoons pinch piece pieces portion fraction another"""
+    half third thirds quarter quarters fifth percent cent % majority minority rest remainder lot
+    lots plenty number numbers amount total couple pair dozen dozens score scores tens hundreds
+    thousands millions billions handful bunch host series range variety ton tons tonne tonnes loads
+    bit kind kinds sort sorts type types cup cups pound pounds kilo kilos kilograms grams ounces
+    litres liters gallons tablespoon tablespoons teaspoon teaspoons pinch piece pieces portion
+    fraction another"""
 )
 
 # WordNet says how often a noun names an event. These three model-labelled lists overrule it.

@@ -7,7 +7,9 @@ IMPLIES = Operator()  # managed to OPEN
 IMPLIES_NOT = Operator(negates=True)  # failed to OPEN
 CAUSES = Operator(outer_negation="unknown")  # forced it to OPEN
 REFUSES = Operator(negates=True, outer_negation="unknown")  # refused to OPEN
-PREVENTS = Operator(negates=True, outer_negation="unknown", in_past=IMPLIES_NOT)  # kept from OPENING
+PREVENTS = Operator(
+    negates=True, outer_negation="unknown", in_past=IMPLIES_NOT
+)  # kept from OPENING
 CEASES = Operator(negates=True)  # stopped OPENING
 ACCOMPANIES = Operator(outer_negation="ignored")  # was glad to OPEN
 EXCLUDES = Operator(negates=True, outer_negation="ignored")  # waited instead of OPENING

@@ -18,11 +18,11 @@ PARTIES = word_set(
 REGULATED_ACTS = word_set(
     """terminate assign sublet sublease sublicense transfer copy reproduce distribute redistribute
     modify amend disclose use access share sell resell rent lease suspend revoke cancel renew
-    withdraw inspect audit enter park smoke bring keep submit apply appeal request elect appoint
-    delegate vote attend charge deduct withhold retain remove delete refuse reject post upload
-    download publish install exceed exercise waive claim borrow redeem register opt contact collect
-    process store update restrict disable display print return exchange combine substitute
-    designate nominate adopt issue grant impose authorize permit proceed leave wear carry feed"""
+    withdraw inspect audit enter park smoke bring keep submit appeal request elect appoint delegate
+    vote attend charge deduct withhold retain remove delete refuse reject post upload download
+    publish install exceed exercise waive claim borrow redeem register opt contact collect process
+    store update restrict disable display print return exchange combine substitute designate
+    nominate adopt issue grant impose authorize permit proceed leave wear carry feed"""
 )
 
 # What happens to someone, and so cannot be permitted.
@@ -32,19 +32,20 @@ HAPPENINGS = word_set(
     happen occur arise result cause lead affect vary differ depend contain include involve indicate
     suggest explain reflect represent mean help improve increase decrease reduce contribute benefit
     get encounter face struggle miss forget regret expect recognize come end sound look prove
-    require develop win survive work rain snow agree disagree able play predict influence"""
+    require develop win survive rain snow agree disagree able play predict influence"""
 )
 
 # Words of the sentence that mark it as a rule.
 LEGAL_WORDS = word_set(
-    """agreement contract license licence lease terms consent permission approval notice
-    discretion written hereunder herein hereby thereof pursuant section clause provided policy
-    authorized prior premises law freely applicable eligible accordance"""
+    """agreement contract license licence lease terms consent permission approval notice discretion
+    written hereunder herein hereby thereof pursuant section clause provided policy authorized prior
+    premises law freely applicable eligible accordance"""
 )
 GUESSING_WORDS = word_set("well even never already still actually soon perhaps possibly")
 
 # Nobody can be ordered into these, so "you must be tired" is a guess.
 STATES_OF_MIND = word_set(
-    """tired exhausted hungry thirsty mad crazy insane proud mistaken wrong right true joking kidding
-    lonely bored sad happy thrilled excited worried hard difficult awful terrible nice mistake"""
+    """tired exhausted hungry thirsty mad crazy insane proud mistaken wrong right true joking
+    kidding lonely bored sad happy thrilled excited worried hard difficult awful terrible nice
+    mistake"""
 )
