@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from lisa_tf.corpus.tags import Span
 from lisa_tf.documents.document import Block
 from lisa_tf.events.governors import look_up
-from lisa_tf.events.phrases import phrase_at
+from lisa_tf.events.phrases import Phrase, phrase_at
 from lisa_tf.events.quotations import Quotation
 from lisa_tf.events.repairs import continue_lead_in, repair
 from lisa_tf.events.scope import LeadIn, Scope
@@ -78,8 +79,10 @@ def read_lead_in(scope: Scope) -> LeadIn | None:
     if not words:
         return None
     if not {"if", "unless"}.isdisjoint(words[-2:]):
-        subject = phrase_at(syntax, last) if syntax.tags[last := len(words) - 1] == "PRP" else None
-        return LeadIn(Stance().under(op.SUPPOSES), subject, takes_sentences=True)
+        last = len(syntax) - 1 - (syntax.words[-1] == ":")
+        pronoun = Phrase("", syntax, (Span("", last, last + 1),))
+        is_pronoun = syntax.tags[last] == "PRP"
+        return LeadIn(Stance().under(op.SUPPOSES), pronoun if is_pronoun else None, (), True)
     completed = _with_a_verb(syntax)
     verb = len(syntax)
     if not continue_lead_in(completed, verb) and not _continue_governor(completed, verb):

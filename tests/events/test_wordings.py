@@ -48,7 +48,7 @@ def test_each_wording_of(kind, rows_of_each):
 
 
 def test_the_shared_cases_hold(shared, rows_of_each):
-    lines = (shared / "data/reports/events.jsonl").read_text("utf-8").splitlines()
+    lines = (shared / "reports/events.jsonl").read_text("utf-8").splitlines()
     cases = list(map(json.loads, lines))
     failed = [
         case["text"]
