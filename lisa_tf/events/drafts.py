@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from lisa_tf.corpus.sentence import Frame
 from lisa_tf.corpus.tags import Span, is_core
 from lisa_tf.events.modals import modal_verb
-from lisa_tf.events.nouns import names_an_event
+from lisa_tf.events.nouns import is_subject_of_a_rule, names_an_event
 from lisa_tf.events.phrases import Phrase, referent
 from lisa_tf.events.sources import bare_agent
 from lisa_tf.events.stance import Stance
@@ -115,11 +115,14 @@ def _is_auxiliary(draft: Draft) -> bool:
 def _is_an_event(draft: Draft) -> bool:
     word = draft.frame.predicate
     kind = draft.syntax.kinds[word]
-    if kind in ("noun", "adjective") and not draft.arguments:
-        # It says nothing of who did what, unless it is an order such as "be careful".
-        return kind == "adjective" and draft.syntax.child(word, "cop") is not None
-    is_helped = draft.syntax.kinds[draft.clause] == "verb"
-    return kind != "noun" or is_helped or names_an_event(draft.syntax, word)
+    if kind not in ("noun", "adjective") or draft.syntax.kinds[draft.clause] == "verb":
+        return True
+    # With no arguments it says nothing of who did what, except in "be careful" and "no smoking".
+    if kind == "adjective":
+        return bool(draft.arguments or draft.syntax.children(word, "cop"))
+    if not draft.arguments:
+        return is_subject_of_a_rule(draft.syntax, word)
+    return names_an_event(draft.syntax, word)
 
 
 def _helped_by(helper: Draft, drafts: dict[int, Draft]) -> Draft | None:

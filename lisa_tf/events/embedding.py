@@ -24,7 +24,9 @@ def of_adverbial(syntax: Syntax, clause: Clause, main: Stance) -> Stance:
     if clause.form == "infinitive":
         is_outcome = syntax.words[max(clause.word - 2, 0) : clause.word] == ["only", "to"]
         return main.under(op.ACCOMPANIES if is_outcome else op.AIMS)
-    if clause.is_past and main.mode != "conditional":
+    # "Once you have paid, we will ship it" is in the perfect, and yet still to come.
+    is_perfect = any(syntax.words[word] in ("have", "has", "'ve") for word in clause.auxiliaries)
+    if clause.is_past and main.mode != "conditional" and not (is_perfect and name in markers.TIMES):
         return main.granted()
     if name in markers.TIMES:
         if main.is_asserted:
@@ -50,7 +52,8 @@ def of_relative(syntax: Syntax, clause: Clause, noun: int, outer: Stance) -> Sta
         return outer.granted().under(op.SUPPOSES)
     if is_specific(syntax, noun) and syntax.words[noun] != "those":
         return Stance()
-    if clause.is_past or outer.is_asserted or outer.mode == "asked":
+    is_open = outer.is_rule or outer.mode in ("future", "wanted", "conditional")
+    if clause.is_past or clause.form == "participle" or not is_open:
         is_empty = clause.form == "finite" and is_negative(syntax, noun)
         return outer.granted().under(op.CONSIDERS) if is_empty else outer.granted()
     if "," in syntax.words[noun : clause.word]:

@@ -7,6 +7,7 @@ from lisa_tf.documents.document import Block, Document
 from lisa_tf.events.drafts import Draft, draft_events
 from lisa_tf.events.guessed_tree import guess_missing
 from lisa_tf.events.lists import Lists
+from lisa_tf.events.modals import is_contract
 from lisa_tf.events.participants import complete_participants
 from lisa_tf.events.quotations import Quotation, find_quotations, words_quoted
 from lisa_tf.events.repairs import repair
@@ -36,9 +37,10 @@ def find_events(document: Document) -> Findings:
     quotations = find_quotations(sentences, [block.start if block else 0 for block in blocks])
     quoted = words_quoted(quotations, sentences)
     lists = Lists(document.text)
+    in_contract = is_contract(sentences)
     events = []
     for number, (syntax, block) in enumerate(zip(sentences, blocks, strict=True)):
-        scope = Scope(syntax, quoted[number], lists.lead_in_of(syntax, block))
+        scope = Scope(syntax, quoted[number], lists.lead_in_of(syntax, block), in_contract)
         drafts = draft_events(syntax)
         for draft in drafts:
             reading = scope.of(draft.clause)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from lisa_tf.corpus.tags import is_core
 from lisa_tf.events.clauses import Clause, is_inverted, question_word
 from lisa_tf.events.stance import Operator
-from lisa_tf.events.tree_queries import Syntax
+from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import governors, markers
 from lisa_tf.events.words import operators as op
 
@@ -20,10 +20,12 @@ def look_up(
     names = [syntax.words[word], syntax.lemma(word)]
     if word in syntax.frames and (roleset := syntax.frames[word].roleset):
         names.append(roleset.rpartition(".")[0].replace("_", " "))
+    if word > 0:
+        names.insert(0, f"{syntax.lemma(word - 1)} {names[0]}")  # "make sure", "come close"
     if preposition:
         names = [f"{name} {preposition}" for name in names]
     else:
-        names.insert(0, f"{names[1]} {syntax.word_at(word + 1)}")
+        names.insert(0, f"{syntax.lemma(word)} {syntax.word_at(word + 1)}")
     return next((table[name] for name in names if name in table), None)
 
 
@@ -31,6 +33,8 @@ def over_complement(
     syntax: Syntax, governor: int, clause: Clause, relation: str
 ) -> Operator | None:
     """Returns the operator over a clause that completes `governor`; `None` if it is adverbial."""
+    if syntax.introducer(clause.word).endswith(" whether"):
+        return op.ASKS  # "news on whether it opened"
     if relation == "advcl" and is_condition(syntax, clause):
         return None
     if clause.form == "gerund" or (clause.form == "verbless" and relation != "xcomp"):
@@ -76,6 +80,8 @@ def subordinator(syntax: Syntax, word: int) -> str:
 
 def is_condition(syntax: Syntax, clause: Clause) -> bool:
     """Whether an adverbial clause is like "if we had known" or "had we known"."""
+    if syntax.words[clause.word] in ("assuming", "supposing", "provided", "providing"):
+        return bool(syntax.children(clause.word, "ccomp"))
     if (name := subordinator(syntax, clause.word)) not in ("", "to"):
         return markers.SUBORDINATORS.get(name) is op.SUPPOSES
     first = syntax.words[clause.auxiliaries[0] if clause.auxiliaries else clause.word]
@@ -86,17 +92,29 @@ def _over_finite_clause(syntax: Syntax, governor: int, clause: Clause) -> Operat
     if not {"whether", "if"}.isdisjoint(syntax.child_words(clause.word, "mark")):
         is_likeness = subordinator(syntax, clause.word) == "as if"
         return op.CONSIDERS if is_likeness else op.ASKS
-    if question_word(syntax, clause.word):
+    # In "the man who they say left", "who" comes before the governor, and asks nothing.
+    if question_word(syntax, clause.word) and not _surrounds(syntax, clause.word, governor):
         is_open = not governors.ASKING.isdisjoint((syntax.lemma(governor), syntax.words[governor]))
         return op.ASKS if is_open else op.PRESUPPOSES
+    if syntax.words[governor] in governors.POINTING and syntax.tags[governor] == "VB":
+        return op.PRESUPPOSES
     verbs = (*clause.auxiliaries, clause.word)
     if syntax.tags[verbs[0]] == "VB":
         # A subjunctive: "insisted that he leave" is a demand, and "that he left" a report.
         demand = look_up(governors.OF_AN_INFINITIVE, syntax, governor)
         if demand in (op.WANTS, op.REQUIRES):
             return demand
+    if syntax.relations[clause.word] == "csubj" and clause.word < governor:
+        is_of_adjective = syntax.kinds[governor] == "adjective"
+        return (
+            is_of_adjective and look_up(governors.OF_A_CLAUSE, syntax, governor)
+        ) or op.PRESUPPOSES
     default = {"verb": op.SAYS, "noun": op.HEARSAY}.get(syntax.kinds[governor], op.PRESUPPOSES)
     return look_up(governors.OF_A_CLAUSE, syntax, governor) or default
+
+
+def _surrounds(syntax: Syntax, clause: int, governor: int) -> bool:
+    return syntax.subtree(clause).start < governor < clause
 
 
 def _over_infinitive(syntax: Syntax, governor: int, word: int, relation: str) -> Operator | None:
@@ -114,6 +132,11 @@ def _over_infinitive(syntax: Syntax, governor: int, word: int, relation: str) ->
         return op.IS_ABLE
     if _takes_time(syntax, governor):
         return op.IMPLIES
+    if syntax.lemma(governor) == "use" and syntax.kinds[governor] == "verb":
+        return op.USES
+    is_headline = syntax.heads[governor] == ROOT and syntax.tags[governor].startswith("NNP")
+    if is_headline and not syntax.is_clause(governor):
+        return op.FORESEES  # "Acme to buy Beta"
     if relation == "advcl" and _is_purpose(syntax, governor, word):
         return None
     if operator := look_up(governors.OF_AN_INFINITIVE, syntax, governor):
@@ -134,10 +157,8 @@ def _has_degree(syntax: Syntax, governor: int, infinitive: int, adverb: str) -> 
 
 
 def _takes_time(syntax: Syntax, governor: int) -> bool:
-    """Whether a word is part of "took the time to", "took an hour to" or "used a key to"."""
+    """Whether a word is part of "took the time to" or "took an hour to"."""
     verb = syntax.heads[governor] if syntax.relations[governor] == "obj" else governor
-    if syntax.lemma(verb) == "use":
-        return syntax.tags[verb] != "VB"
     objects = [syntax.lemma(noun).removesuffix("s") for noun in syntax.children(verb, "obj")]
     return syntax.lemma(verb) == "take" and not markers.EFFORTS.isdisjoint(objects)
 
@@ -154,11 +175,19 @@ def _is_purpose(syntax: Syntax, governor: int, infinitive: int) -> bool:
 
 def _over_gerund(syntax: Syntax, governor: int, word: int, relation: str) -> Operator | None:
     if preposition := syntax.introducer(word):
-        return look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor, preposition)
-    if relation not in (*_COMPLEMENTS, "nsubj"):
+        is_use = preposition == "for" and syntax.kinds[governor] == "noun"  # "a tool for cutting"
+        operator = look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor, preposition)
+        return operator or (op.CONSIDERS if is_use else None)
+    # "Smoking is banned" is governed, but "smoking prevents sleep" is not.
+    is_cause = relation in ("csubj", "nsubj") and syntax.kinds[governor] == "verb"
+    if is_cause or relation not in (*_COMPLEMENTS, "nsubj"):
         return None
     if operator := look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor):
         return operator
-    if syntax.lemma(governor) == "help":
+    if (
+        syntax.words[governor] == "help"
+        and word == governor + 1
+        and syntax.children(governor, "advmod")
+    ):
         return op.IMPLIES_NOT  # "couldn't help laughing"
     return look_up(governors.OF_A_GERUND, syntax, governor)

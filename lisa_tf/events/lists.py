@@ -15,6 +15,7 @@ from lisa_tf.events.stance import Stance
 from lisa_tf.events.tree_queries import ROOT, SUBJECTS, Syntax
 from lisa_tf.events.words import governors, markers
 from lisa_tf.events.words import operators as op
+from lisa_tf.events.words.permission import PARTIES
 
 _LONGEST_MARKER = 40
 """How many characters before an item are searched for its indentation and its bullet."""
@@ -90,7 +91,7 @@ def read_lead_in(scope: Scope) -> LeadIn | None:
     quoted: Mapping[int, Quotation] = scope.quoted
     if verb - 1 in quoted:
         quoted = {**quoted, verb: quoted[verb - 1]}
-    completed_scope = Scope(completed, quoted, scope.lead_in)
+    completed_scope = Scope(completed, quoted, scope.lead_in, scope.in_contract)
     reading = completed_scope.of(verb)
     subject = _subject_of(completed_scope, verb)
     phrase = None if subject is None else phrase_at(completed, subject)._replace(syntax=syntax)
@@ -120,7 +121,12 @@ def _with_a_verb(syntax: Syntax) -> Syntax:
 def _continue_governor(syntax: Syntax, verb: int) -> bool:
     """Attaches the verb to a last word that governs it: "Acme denies that:", "We recommend:"."""
     last = verb - 1 - (syntax.words[verb - 1] == ":")
-    if syntax.word_at(last) == "never":
+    is_subject = last >= 0 and (syntax.tags[last] == "PRP" or syntax.words[last] in PARTIES)
+    if is_subject and syntax.relations[last] in ("root", "nsubj"):
+        syntax.tags[verb] = "VBP"
+        syntax.attach(last, verb, "nsubj")  # "Last year we:"
+        return True
+    if syntax.word_at(last) in ("never", "not"):
         syntax.attach(last, verb, "advmod")
         return True
     if syntax.word_at(last) == "that" and last > 0 and syntax.kinds[last - 1] == "verb":

@@ -1,5 +1,7 @@
 """Finds a clause's modals, and decides which sense each has."""
 
+from collections.abc import Sequence
+
 from lisa_tf.events.clauses import Clause
 from lisa_tf.events.stance import Operator
 from lisa_tf.events.tree_queries import ROOT, Syntax
@@ -44,14 +46,21 @@ def modal_verb(syntax: Syntax, word: int) -> str | None:
     return modal
 
 
-def sense_of(modal: str, syntax: Syntax, clause: Clause) -> Operator:
+def is_contract(sentences: Sequence[Syntax]) -> bool:
+    """Whether a document sets out rules: several sentences, and a fifth of all, sound like it."""
+    count = sum(_is_legal(syntax) or "shall" in syntax.words for syntax in sentences)
+    return count >= max(2, len(sentences) / 5) and any(_has_a_rule(syntax) for syntax in sentences)
+
+
+def sense_of(modal: str, syntax: Syntax, clause: Clause, in_contract: bool) -> Operator:
     """Returns what a modal auxiliary does in this clause."""
     subject = "" if clause.subject is None else syntax.words[clause.subject]
-    if modal == "may" and _permission_cues(syntax, clause) >= _SURE_OF_PERMISSION:
+    if modal == "may" and _permission_cues(syntax, clause, in_contract) >= _SURE_OF_PERMISSION:
         return op.ALLOWS
-    if modal == "must" and _is_deduction(syntax, clause):
+    is_legal = in_contract or _is_legal(syntax)
+    if modal == "must" and not is_legal and _is_deduction(syntax, clause):
         return op.MAY_HAPPEN
-    if modal == "shall" and subject in ("i", "we") and not _is_legal(syntax):
+    if modal == "shall" and subject in ("i", "we") and not is_legal:
         return op.FORESEES
     if _only_softens(modal, subject, syntax, clause):
         return op.IMPLIES
@@ -66,6 +75,8 @@ def _only_softens(modal: str, subject: str, syntax: Syntax, clause: Clause) -> b
     if modal == "would":
         is_own = subject in ("i", "we", "") and verb in markers.POLITE_AFTER_WOULD
         return is_own or verb in ("like", "prefer")
+    if modal == "must":
+        return subject in ("i", "") and verb in ("say", "admit", "confess")
     return modal in ("can", "could") and subject in ("i", "we") and verb in markers.PERCEIVING
 
 
@@ -86,14 +97,16 @@ def _is_perfect_or_progressive(syntax: Syntax, clause: Clause) -> bool:
 
 def _is_deduction(syntax: Syntax, clause: Clause) -> bool:
     """Whether "must" draws a conclusion, as in "he must have left" and "you must be tired"."""
-    if _is_legal(syntax):
-        return False
     is_state = syntax.words[clause.word] in permission.STATES_OF_MIND
     return is_state or _is_perfect_or_progressive(syntax, clause)
 
 
 def _is_legal(syntax: Syntax) -> bool:
     return not permission.LEGAL_WORDS.isdisjoint(syntax.words)
+
+
+def _has_a_rule(syntax: Syntax) -> bool:
+    return not {"shall", "must", "agree", "agrees"}.isdisjoint(syntax.words)
 
 
 def _is_future_in_the_past(syntax: Syntax, clause: Clause) -> bool:
@@ -109,7 +122,7 @@ def _is_future_in_the_past(syntax: Syntax, clause: Clause) -> bool:
     return not any(syntax.words[word] == "have" for word in clause.auxiliaries)
 
 
-def _permission_cues(syntax: Syntax, clause: Clause) -> int:
+def _permission_cues(syntax: Syntax, clause: Clause, in_contract: bool) -> int:
     """Adds up the evidence that "may" gives or refuses permission."""
     if _is_perfect_or_progressive(syntax, clause):
         return 0
@@ -121,15 +134,18 @@ def _permission_cues(syntax: Syntax, clause: Clause) -> int:
     is_party = subject in permission.PARTIES
     is_passive = not is_state and syntax.is_passive(first)
     adverbs = syntax.child_words(first, "advmod")
+    is_legal = in_contract or _is_legal(syntax)
+    is_named = clause.subject is not None and syntax.tags[clause.subject].startswith("NNP")
     cues = (
         (2, is_party),
         (1, act in permission.REGULATED_ACTS),
         (1, act in permission.REGULATED_ACTS and (is_passive or subject == "we")),
-        (1, _is_legal(syntax)),
+        (1, is_legal),
+        (1, is_legal and (is_named or subject == "we")),
         (1, clause.is_negated),
         (2, clause.is_negated and not clause.has_not),  # "No dog may enter."
         (2, clause.subject is not None and clause.subject > min(clause.auxiliaries, default=first)),
-        (2, "only" in syntax.words[:first]),
+        (3, "only" in syntax.words[:first]),
         (2, ":" in syntax.words[min(clause.auxiliaries, default=first) : first]),
         (-1, subject in ("i", "he", "she", "it", "they", "thi", "that", "there")),
         (-3, act in permission.HAPPENINGS),

@@ -5,6 +5,7 @@ from lisa_tf.events.stance import Operator
 from lisa_tf.events.tree_queries import AUXILIARIES, SUBJECTS, Syntax
 from lisa_tf.events.words import markers
 from lisa_tf.events.words import operators as op
+from lisa_tf.events.words.permission import PARTIES
 
 _TIMES = ("obl", "obl:tmod", "obl:unmarked", "advmod")
 
@@ -42,15 +43,22 @@ def is_order(syntax: Syntax, clause: Clause) -> bool:
     return clause.form == "bare" and syntax.words[first] not in markers.NOT_ORDERS
 
 
+def is_speech_act(syntax: Syntax, clause: Clause) -> bool:
+    """Whether saying a clause makes it so, whatever its conditions: "thank you, if you did"."""
+    is_own = clause.subject is None or syntax.words[clause.subject] in ("i", "we")
+    return is_own and not clause.auxiliaries and syntax.words[clause.word] in markers.SPEECH_ACTS
+
+
 def is_scheduled(syntax: Syntax, clause: Clause) -> Operator | None:
     """Returns the operator of a clause that speaks of the future without a modal."""
     if clause.form == "infinitive" and clause.subject is not None:
-        word = syntax.first_conjunct(clause.word)
+        word, subject = syntax.first_conjunct(clause.word), syntax.lemma(clause.subject)
         has_be = any(syntax.tags[aux] in ("VBZ", "VBP", "VBD") for aux in clause.auxiliaries)
-        if has_be and syntax.child(word, "nsubj:outer", "csubj:outer") is not None:
-            return op.AIMS  # "The plan is to sell."
-        if has_be and syntax.words[clause.subject] == "you":
+        if has_be and (subject.removesuffix("s") in PARTIES or _is_ruled_out(syntax, clause)):
             return op.REQUIRES  # "You are not to leave."
+        is_outer = syntax.relations[clause.subject].endswith("outer")
+        if is_outer and not syntax.tags[clause.subject].startswith(("NNP", "PRP")):
+            return op.AIMS  # "The plan is to sell."
         if has_be or syntax.relations[word] == "root":
             return op.FORESEES  # "Acme is to buy Beta", and a headline's "Acme to buy Beta"
     if clause.form == "finite" and not clause.is_past:
@@ -59,6 +67,12 @@ def is_scheduled(syntax: Syntax, clause: Clause) -> Operator | None:
             if is_next or syntax.words[time] == "tomorrow":
                 return op.FORESEES
     return None
+
+
+def _is_ruled_out(syntax: Syntax, clause: Clause) -> bool:
+    """Tells "the seal is not to be broken" from "the aim is not to win"."""
+    is_outer = bool(syntax.children(clause.word, "nsubj:outer", "csubj:outer"))
+    return clause.is_negated and not is_outer
 
 
 def _closing_mark(syntax: Syntax, word: int) -> str:

@@ -35,7 +35,7 @@ def is_negative(syntax: Syntax, noun: int) -> bool:
     if "neither" in syntax.child_words(noun, "cc:preconj", "cc", "advmod"):
         return True
     first = syntax.subtree(noun, without=("case",)).start
-    if syntax.words[first] == "not" and _negates(syntax, first, noun):
+    if syntax.words[first] == "not" and syntax.word_at(first + 1) not in (*_REASONS, *markers.ONLY):
         return True
     return any(_has_negative_determiner(syntax, c) for c in syntax.children(noun, "nmod:poss"))
 
@@ -55,6 +55,8 @@ def _negates(syntax: Syntax, adverb: int, head: int) -> bool:
     text, following = syntax.words[adverb], syntax.word_at(adverb + 1)
     if text in ("longer", "more"):
         return syntax.word_at(adverb - 1) == "no" and following != "than"
+    if text in ("once", "ever", "yet", "even", "quite", "really", "always", "all"):
+        return "not" in syntax.child_words(adverb, "advmod")
     if text == "no":
         return following in ("longer", "more") and syntax.word_at(adverb + 2) != "than"
     if text not in markers.NEGATIONS or _is_part_of_a_name(syntax, adverb):

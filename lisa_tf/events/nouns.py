@@ -1,9 +1,11 @@
 """Decides whether a noun names an event ("the city's destruction") or a thing ("Acme shares")."""
 
 from lisa_tf.documents.english import event_share, singular_of
+from lisa_tf.events.governors import over_noun
 from lisa_tf.events.phrases import is_hyphen
 from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import nouns
+from lisa_tf.events.words.operators import ALLOWS, FORBIDS
 
 _MOSTLY, _SOMETIMES = 0.6, 0.1
 """A noun that names an event this often is taken for one: always, or given evidence."""
@@ -26,6 +28,14 @@ def names_an_event(syntax: Syntax, noun: int) -> bool:
     if share >= _MOSTLY and name not in nouns.EITHER:
         return True
     return (share >= _SOMETIMES or name in nouns.EITHER) and _is_used_as_one(syntax, noun)
+
+
+def is_subject_of_a_rule(syntax: Syntax, noun: int) -> bool:
+    """Whether a noun is like that of "smoking is not allowed"."""
+    head = syntax.heads[noun]
+    if head == ROOT or not syntax.words[noun].endswith("ing"):
+        return False
+    return over_noun(syntax, head, noun, syntax.relations[noun]) in (ALLOWS, FORBIDS)
 
 
 def _has_an_object(syntax: Syntax, noun: int) -> bool:

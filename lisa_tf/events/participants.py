@@ -8,7 +8,7 @@ from lisa_tf.events.drafts import Draft
 from lisa_tf.events.phrases import Phrase, phrase_at
 from lisa_tf.events.scope import Scope
 from lisa_tf.events.tree_queries import ROOT, Syntax
-from lisa_tf.events.words.nouns import LIKE_PREPOSITIONS, OFTEN_WITHOUT_AN_OBJECT
+from lisa_tf.events.words import nouns
 
 _BETWEEN_VERBS = ("cc", "punct", "aux", "advmod", "compound:prt", "mark", "conj", "cc:preconj")
 # After these it is the object that acts: "fined Acme for dumping", "kept him from leaving".
@@ -90,7 +90,7 @@ def _understood_subject(draft: Draft, verbs: dict[int, Draft], scope: Scope) -> 
     is_second_infinitive = relation == "xcomp" and not {":", ")"}.isdisjoint(
         syntax.words[above:first]
     )
-    if above == ROOT or syntax.words[first] in LIKE_PREPOSITIONS:
+    if above == ROOT or syntax.words[first] in nouns.LIKE_PREPOSITIONS:
         return None
     if not (is_ing_clause or is_second_infinitive):
         return None
@@ -142,5 +142,6 @@ def _share_object(draft: Draft, verbs: dict[int, Draft]) -> None:
     # must be one that cannot stand alone, as those of "sat and read a book" can.
     lemma = syntax.lemma(taker.frame.predicate)
     is_marked = syntax.heads[noun] == syntax.first_conjunct(verb)
-    if is_marked or (needs_an_object(lemma) and lemma not in OFTEN_WITHOUT_AN_OBJECT):
+    is_transitive = needs_an_object(lemma) and lemma not in nouns.OFTEN_WITHOUT_AN_OBJECT
+    if is_marked or is_transitive or lemma in nouns.SHARING_AN_OBJECT:
         taker.arguments.append(patient._replace(role=taker.patient_role))

@@ -108,7 +108,10 @@ def _after_of(syntax: Syntax, word: int) -> list[int]:
 
 
 def _is_proper(syntax: Syntax, word: int) -> bool:
-    return syntax.tags[word].startswith(_PROPER)
+    """The tagger misses the end of some names, such as "Nobel Prize"."""
+    ends_a_name = word > 0 and syntax.tags[word - 1].startswith(_PROPER)
+    has_capital = syntax.kinds[word] == "noun" and syntax.sentence.words[word].istitle()
+    return syntax.tags[word].startswith(_PROPER) or (ends_a_name and has_capital)
 
 
 def _whole_name(syntax: Syntax, head: int, inside: range) -> Head:

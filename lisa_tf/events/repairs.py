@@ -25,7 +25,9 @@ def repair(syntax: Syntax) -> None:
         if is_modal and syntax.relations[word] != "aux":
             _make_an_auxiliary(syntax, word)
         elif syntax.relations[word] in ("advmod", "compound") and word in syntax.frames:
-            _join_double_verb(syntax, word)
+            _free_verb(syntax, word)
+        elif text in _NOT and word > 0 and syntax.relations[word - 1] == "aux":
+            _keep_with_auxiliary(syntax, word)
         elif syntax.relations[word] == "mark" and head != ROOT:
             _raise_condition(syntax, head)
     for predicate in syntax.frames:
@@ -48,12 +50,21 @@ def continue_lead_in(syntax: Syntax, verb: int) -> bool:
     verbs = [w for w in words if syntax.kinds[w] == "verb"]
     if words and syntax.words[words[-1]] in ("to", "from"):
         return _continue_infinitive(syntax, words, verb)
-    auxiliaries = [w for w in verbs if syntax.tags[w] == "MD" or syntax.lemma(w) == "do"]
+    auxiliaries = [word for word in verbs if _may_be_an_auxiliary(syntax, word)]
     # An aside may come between: "may not, unless we agree:".
     if auxiliaries and (auxiliaries[-1] == verbs[-1] or _has_aside(syntax, auxiliaries[-1])):
         _continue_auxiliary(syntax, auxiliaries[-1], verb)
         return True
     return False
+
+
+def _may_be_an_auxiliary(syntax: Syntax, verb: int) -> bool:
+    following = syntax.word_at(verb + 1)
+    if syntax.words[verb] == "need":
+        return following in _NOT
+    if syntax.words[verb] in ("have", "has", "had"):
+        return following in (*_NOT, ":") and syntax.tags[verb] != "VB"
+    return syntax.tags[verb] == "MD" or syntax.lemma(verb) == "do"
 
 
 def _has_aside(syntax: Syntax, auxiliary: int) -> bool:
@@ -136,12 +147,25 @@ def _make_an_auxiliary(syntax: Syntax, modal: int) -> None:
             return
 
 
-def _join_double_verb(syntax: Syntax, verb: int) -> None:
-    """Makes the two verbs of "reverse engineer" or "stir fry" conjuncts."""
+def _free_verb(syntax: Syntax, verb: int) -> None:
+    """Mends a verb that was taken to modify the next word."""
     head = syntax.heads[verb]
-    if head > verb and syntax.kinds[verb] == syntax.kinds[head] == "verb":
+    if head < verb or syntax.kinds[verb] != "verb":
+        return
+    if syntax.kinds[head] == "verb":  # "reverse engineer"
         for word in (verb, *syntax.children(verb, "conj")):
             syntax.attach(word, head, "conj")
+    elif syntax.word_at(verb - 1) == "to" and syntax.heads[head] != ROOT:  # "to withhold payment"
+        syntax.attach(verb, syntax.heads[head], "xcomp")
+        syntax.attach(head, verb, "obj")
+        syntax.attach(verb - 1, verb, "mark")
+
+
+def _keep_with_auxiliary(syntax: Syntax, negation: int) -> None:
+    """The "not" of "shall not" belongs to the same verb as "shall", and to no later one."""
+    head, verb = syntax.heads[negation], syntax.heads[negation - 1]
+    if ROOT not in (head, verb) and syntax.kinds[head] == "verb":
+        syntax.attach(negation, verb, "advmod")
 
 
 def _raise_condition(syntax: Syntax, clause: int) -> None:
@@ -173,11 +197,16 @@ def _attach_modal_and_negation(syntax: Syntax, predicate: int) -> None:
 
 def _raise_parenthetical(syntax: Syntax, verb: int) -> None:
     """Makes "The factory, officials said, dumped it" the same as "Officials said that"."""
-    head = syntax.heads[verb]
-    if syntax.children(verb, "ccomp", "xcomp", "mark", "cc") or not syntax.is_clause(head):
+    head = next((w for w in syntax.way_up(syntax.heads[verb]) if syntax.is_clause(w)), ROOT)
+    if head == ROOT or syntax.children(verb, "ccomp", "xcomp", "mark", "cc"):
         return
     spans = syntax.roles[verb]
     says_head = any(role.endswith("ARG1") and start <= head < end for role, start, end in spans)
-    is_aside = syntax.relations[verb] == "parataxis" and syntax.children(verb, "nsubj")
-    if says_head or (is_aside and not syntax.children(verb, "obj", "obl")):
+    _, start, end = syntax.subtree(verb)
+    is_set_off = syntax.word_at(start - 1) == syntax.word_at(end) == "," and end - start < 6
+    is_aside = syntax.relations[verb] == "parataxis" or (
+        is_set_off and syntax.tags[start][:1] != "W"
+    )
+    is_bare = syntax.children(verb, "nsubj") and not syntax.children(verb, "obj", "obl")
+    if says_head or (is_aside and is_bare):
         syntax.attach(head, verb, "ccomp")

@@ -12,7 +12,7 @@ from lisa_tf.events import embedding
 from lisa_tf.events.clauses import Clause, is_inverted, question_word, read_clause
 from lisa_tf.events.governors import is_condition, over_complement, over_noun, subordinator
 from lisa_tf.events.modals import modal_of, modal_verb, sense_of
-from lisa_tf.events.moods import is_order, is_question, is_scheduled
+from lisa_tf.events.moods import is_order, is_question, is_scheduled, is_speech_act
 from lisa_tf.events.negation import is_near_miss, is_negative
 from lisa_tf.events.phrases import Phrase
 from lisa_tf.events.quotations import Quotation
@@ -64,12 +64,18 @@ class Scope:
     Args:
         quoted: The quotation that each quoted word is in.
         lead_in: That of the list, if the sentence starts an item.
+        in_contract: The document sets out rules, and so "may" is likely to give permission.
     """
 
     def __init__(
-        self, syntax: Syntax, quoted: Mapping[int, Quotation], lead_in: LeadIn | None = None
+        self,
+        syntax: Syntax,
+        quoted: Mapping[int, Quotation],
+        lead_in: LeadIn | None = None,
+        in_contract: bool = False,
     ) -> None:
         self.syntax, self.quoted, self.lead_in = syntax, quoted, lead_in
+        self.in_contract = in_contract
         self._readings: dict[int, Reading] = {}
 
     def of(self, word: int) -> Reading:
@@ -93,7 +99,9 @@ class Scope:
         governor, relation = syntax.heads[first], syntax.relations[first]
         if governor != ROOT and not joined and self._is_noun(word, relation):
             return self._read_noun(clause, governor, relation)
-        if joined and self._goes_with(clause, joined):
+        if joined and first in self.quoted and word not in self.quoted:
+            reading = self._read_main(clause, ROOT)  # "Go," she said, and left.
+        elif joined and subordinator(syntax, word) in ("", "to", "that"):
             reading = self._read_conjunct(clause, joined)
         elif self._is_main(clause, governor, relation):
             reading = self._read_main(clause, governor)
@@ -108,12 +116,6 @@ class Scope:
     def _is_noun(self, word: int, relation: str) -> bool:
         is_predicative = relation in ("xcomp", "ccomp", "advcl", "acl", *_RELATIVES[:3])
         return not (is_predicative or self.syntax.is_clause(word))
-
-    def _goes_with(self, clause: Clause, previous: Reading) -> bool:
-        """Whether a conjunct stands under the same word and conjunction as the one before it."""
-        if self.quoted.get(clause.word) is not self.quoted.get(previous.clause.word):
-            return clause.subject == previous.clause.subject
-        return subordinator(self.syntax, clause.word) in ("", "to", "that")
 
     def _is_main(self, clause: Clause, governor: int, relation: str) -> bool:
         if governor == ROOT or relation in _MAIN_CLAUSES:
@@ -141,9 +143,10 @@ class Scope:
             modals = previous.modals
             if modal_of(self.syntax, previous.clause):
                 modals = modals[:-1]  # If the auxiliary is shared, `_finish` finds it again.
-            return previous._replace(clause=clause, modals=modals)
+            context = self._in_quotation(clause.word, previous.context)
+            return previous._replace(clause=clause, context=context, modals=modals)
         # With a subject of its own, it shares only what came before the first clause.
-        context, first = previous.handed, previous.clause.word
+        context, first = self._in_quotation(clause.word, previous.handed), previous.clause.word
         if "but" not in self.syntax.child_words(clause.word, "cc"):
             is_dependent = any(c < first for c in self._conditions(first)) or context.is_dependent
             context = context._replace(is_dependent=is_dependent)
@@ -204,8 +207,10 @@ class Scope:
         else:
             stance = embedding.of_noun(syntax, noun, governor, relation, above.stance)
         if is_negative(syntax, noun) or is_negative(syntax, syntax.first_conjunct(noun)):
-            is_own = above.clause.is_negated and not above.is_noun
-            stance = above.stance if is_own else stance.granted().negate()
+            if not above.clause.is_negated or above.is_noun:
+                stance = stance.granted().negate()
+            elif not (operator and stance.negated):
+                stance = above.stance  # The noun's "no" is also its clause's, and counts once.
         stance = self._in_quotation(noun, self._modified(noun, "amod", stance))
         outer = above.handed if above.is_noun else above.stance
         return Reading(clause, outer, stance, stance, is_noun=True)
@@ -216,11 +221,15 @@ class Scope:
         context, modals = self._modified(clause.word, "advmod", reading.context), reading.modals
         if (source := cited_by(syntax, clause.word)) and not is_writer(source):
             context = context._replace(is_reported=True, source=source)
-        if self._conditions(clause.word):
+        if self._conditions(clause.word) and not is_speech_act(syntax, clause):
             context = context._replace(is_dependent=True)
         stance = context
         modal = modal_of(syntax, clause)
-        operator = sense_of(modal, syntax, clause) if modal else is_scheduled(syntax, clause)
+        operator = (
+            sense_of(modal, syntax, clause, self.in_contract)
+            if modal
+            else is_scheduled(syntax, clause)
+        )
         is_negation_inside = modal in markers.ABOVE_NEGATION or modal is None
         if operator and is_negation_inside:
             stance = stance.under(operator)

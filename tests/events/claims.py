@@ -13,7 +13,10 @@ def broken_claims(claims, rows):
     for claim in claims.split(" | "):
         opening, *cells = re.split(r" (?=\w+=)", claim.strip())
         predicate, status, *negation = opening.split()
-        wanted = {column: value or None for column, value in (cell.split("=") for cell in cells)}
+        wanted = {
+            column: {"": None, "True": True}.get(value, value)
+            for column, value in (cell.split("=") for cell in cells)
+        }
         if status not in ("*", "absent"):
             wanted |= {
                 "status": status,

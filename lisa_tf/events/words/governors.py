@@ -24,7 +24,7 @@ OF_A_CLAUSE = word_table(
             like hate dislike detest despise enjoy relish marvel rejoice care mind matter ignore
             overlook conceal hide spot apologize apologise forgive lament gloat envy mourn deplore
             celebrate thank help suck fact reason way time day moment shame pity wonder_that
-            surprise news knowledge realization irony coincidence {_FEELINGS}""",
+            surprise news knowledge reminder realization irony coincidence {_FEELINGS}""",
         op.CAUSES: """prove show demonstrate reveal establish find see mean ensure guarantee
             make_sure verify follow entail clear obvious evident plain apparent proof result""",
         op.IMPLIES: """be true case happen turn_out transpire remain truth problem point thing let
@@ -57,6 +57,9 @@ OF_A_CLAUSE = word_table(
         op.ASKS: "ask wonder inquire enquire question query",
     }
 )
+
+# "Please note that" is the writer's way to state something.
+POINTING = word_set("note mention stress emphasize emphasise add point")
 
 # These leave open a clause that starts with "who", "why" or "how". Others presuppose it.
 ASKING = word_set(
@@ -116,11 +119,13 @@ OF_A_GERUND_OR_NOUN = word_table(
         op.PREVENTS: """prevent prevent_from avert stop_from keep_from block_from hinder_from
             deter_from save_from protect_from spare_from preclude preclude_from restrain_from
             dissuade_from thwart foil hold_from deflect_from distract_from""",
-        op.REFUSES: "refuse cancel call_off pretend feign fake",
+        op.REFUSES: """refuse cancel call_off pretend feign fake come_close_to stop_short_of
+            fall_short_of""",
         op.CEASES: "stop quit cease give_up discontinue",
         op.PRESUPPOSES: """regret remember recall forget resent thank_for thanks_for apologize_for
             apologise_for sorry_for praise_for criticize_for criticise_for fine_for punish_for
-            convict_of guilty_of""",
+            convict_of guilty_of reason_for apology_for excuse_for credit_for award_for prize_for
+            conviction_for arrest_for""",
         op.SAYS: """admit admit_to confess confess_to acknowledge report allege accuse_of
             charge_with blame_for suspect_of sue_for""",
         op.DENIES: "deny",

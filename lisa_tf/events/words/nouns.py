@@ -10,7 +10,7 @@ QUANTITIES = word_set(
     thousands millions billions handful bunch host series range variety ton tons tonne tonnes loads
     bit kind kinds sort sorts type types cup cups pound pounds kilo kilos kilograms grams ounces
     litres liters gallons tablespoon tablespoons teaspoon teaspoons pinch piece pieces portion
-    fraction another"""
+    fraction another group groups crowd crowds"""
 )
 
 # WordNet says how often a noun names an event. These three model-labelled lists overrule it.
@@ -53,7 +53,12 @@ LIKE_PREPOSITIONS = word_set(
 )
 # These often stand alone before "and", although their commonest senses take an object.
 OFTEN_WITHOUT_AN_OBJECT = word_set(
-    """call phone ring write try stop turn leave return eat drink pay wait ask check look see know
-    think say tell agree refuse answer reply enter visit help win lose start begin continue finish
-    stay go come move run drive walk register apply knock wave nod hurry"""
+    """call phone ring try stop turn leave return eat drink pay wait ask look see know think say
+    tell agree refuse answer reply enter visit help win lose start begin continue finish stay go
+    come move run drive walk register apply knock wave nod hurry"""
+)
+# These can stand alone, but seldom do before "and" and a verb with an object.
+SHARING_AN_OBJECT = word_set(
+    """read write cook bake paint wash clean dry check test print sign mix cut open study plan film
+    record edit teach sell buy hunt sing draw"""
 )

@@ -11,6 +11,7 @@ PREVENTS = Operator(
     negates=True, outer_negation="unknown", in_past=IMPLIES_NOT
 )  # kept from OPENING
 CEASES = Operator(negates=True)  # stopped OPENING
+USES = Operator(in_past=CAUSES)  # used a key to OPEN
 ACCOMPANIES = Operator(outer_negation="ignored")  # was glad to OPEN
 EXCLUDES = Operator(negates=True, outer_negation="ignored")  # waited instead of OPENING
 PRESUPPOSES = Operator(presupposes=True)  # regrets that it OPENED
@@ -44,7 +45,8 @@ EXEMPTS = Operator("allowed", negates=True)  # is exempt from OPENING
 # Words and beliefs.
 HEARSAY = Operator(reports=True, outer_negation="unknown")  # we heard that it OPENED
 SAYS = Operator(reports=True, has_source=True, outer_negation="unknown", of_writer=CAUSES)
-BELIEVES = Operator(reports=True, has_source=True, of_writer=MAY_HAPPEN)  # thinks that it OPENED
+OPINES = Operator(reports=True)  # I think that it OPENED
+BELIEVES = Operator(reports=True, has_source=True, of_writer=OPINES)  # thinks that it OPENED
 DENIES = Operator(negates=True, reports=True, has_source=True, of_writer=IMPLIES_NOT)
 DOUBTS = Operator("possible", negates=True, reports=True, has_source=True, of_writer=MAY_NOT_HAPPEN)
 FEARS = Operator("possible", False, "ignored", reports=True, has_source=True, of_writer=CONSIDERS)

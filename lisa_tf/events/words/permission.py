@@ -11,7 +11,8 @@ PARTIES = word_set(
     distributor reseller developer contributor author shareholder director trustee officer agent
     consultant insurer court tribunal arbitrator judge board committee secretary commissioner
     authority chair person minor child attendee patron driver worker volunteer voter teacher parent
-    spectator competitor referee inspector operator administrator manager"""
+    spectator competitor referee inspector operator administrator manager researcher organizer
+    organiser merchant sponsor"""
 )
 
 # What rules commonly allow or forbid.
@@ -22,7 +23,7 @@ REGULATED_ACTS = word_set(
     vote attend charge deduct withhold retain remove delete refuse reject post upload download
     publish install exceed exercise waive claim borrow redeem register opt contact collect process
     store update restrict disable display print return exchange combine substitute designate
-    nominate adopt issue grant impose authorize permit proceed leave wear carry feed"""
+    nominate adopt issue grant impose authorize permit proceed wear carry feed"""
 )
 
 # What happens to someone, and so cannot be permitted.
@@ -32,14 +33,15 @@ HAPPENINGS = word_set(
     happen occur arise result cause lead affect vary differ depend contain include involve indicate
     suggest explain reflect represent mean help improve increase decrease reduce contribute benefit
     get encounter face struggle miss forget regret expect recognize come end sound look prove
-    require develop win survive rain snow agree disagree able play predict influence"""
+    require develop win survive rain snow agree disagree able play predict influence injure hurt"""
 )
 
 # Words of the sentence that mark it as a rule.
 LEGAL_WORDS = word_set(
     """agreement contract license licence lease terms consent permission approval notice discretion
     written hereunder herein hereby thereof pursuant section clause provided policy authorized prior
-    premises law freely applicable eligible accordance"""
+    premises law freely applicable eligible accordance notwithstanding foregoing jurisdiction breach
+    termination liability obligations"""
 )
 GUESSING_WORDS = word_set("well even never already still actually soon perhaps possibly")
 
