@@ -24,6 +24,11 @@ def lemma_of(word: str) -> str:
     return _facts()["lemmas"].get(word.lower(), word.lower())
 
 
+def forms_of(lemma: str) -> tuple[str, ...]:
+    """Returns the words whose `lemma_of` is this one, itself included."""
+    return tuple(sorted({lemma, *_forms().get(lemma, ())}))
+
+
 def singular_of(noun: str) -> str:
     """Returns the singular of a regular plural that PropBank knows; any other noun, as it is."""
     known = _facts()["event_shares"]
@@ -40,6 +45,14 @@ def event_share(noun: str) -> float | None:
 def needs_an_object(lemma: str) -> bool:
     """Whether a verb takes an object, and in WordNet's counts mostly cannot stand alone."""
     return lemma in _listed("transitive")
+
+
+@cache
+def _forms() -> dict[str, list[str]]:
+    forms: dict[str, list[str]] = {}
+    for word, lemma in _facts()["lemmas"].items():
+        forms.setdefault(lemma, []).append(word)
+    return forms
 
 
 @cache

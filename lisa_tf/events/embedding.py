@@ -35,7 +35,8 @@ def of_adverbial(syntax: Syntax, clause: Clause, main: Stance) -> Stance:
         if main.mode == "asked":
             return main.granted()
         return main.granted().under(op.FORESEES if main.mode == "future" else op.SUPPOSES)
-    return main.granted() if clause.form == "finite" else main.under(op.ACCOMPANIES)
+    is_aside = clause.form == "finite" or name == "as"  # "as described above"
+    return main.granted() if is_aside else main.under(op.ACCOMPANIES)
 
 
 def of_relative(syntax: Syntax, clause: Clause, noun: int, outer: Stance) -> Stance:
@@ -48,7 +49,7 @@ def of_relative(syntax: Syntax, clause: Clause, noun: int, outer: Stance) -> Sta
     """
     determiners = [syntax.words[noun], *syntax.child_words(noun, "det")]
     is_any = not markers.FREE_CHOICE.isdisjoint(determiners)
-    if is_any and not (outer.is_asserted and clause.is_past):
+    if is_any and not outer.is_asserted:
         return outer.granted().under(op.SUPPOSES)
     if is_specific(syntax, noun) and syntax.words[noun] != "those":
         return Stance()

@@ -88,6 +88,15 @@ def is_condition(syntax: Syntax, clause: Clause) -> bool:
     return first in ("had", "should", "were") and is_inverted(syntax, clause)
 
 
+def is_enabling(syntax: Syntax, clause: Clause) -> bool:
+    """Tells "the tool allows us to" from "the landlord allows us to" and "the law allows us to"."""
+    if clause.subject is None or syntax.relations[clause.subject] not in ("nsubj", "csubj"):
+        return False
+    subject = syntax.lemma(clause.subject)
+    is_means = subject in governors.MEANS or syntax.relations[clause.subject] == "csubj"
+    return is_means and syntax.lemma(clause.word) == "allow"
+
+
 def _over_finite_clause(syntax: Syntax, governor: int, clause: Clause) -> Operator:
     if not {"whether", "if"}.isdisjoint(syntax.child_words(clause.word, "mark")):
         is_likeness = subordinator(syntax, clause.word) == "as if"
@@ -132,6 +141,10 @@ def _over_infinitive(syntax: Syntax, governor: int, word: int, relation: str) ->
         return op.IS_ABLE
     if _takes_time(syntax, governor):
         return op.IMPLIES
+    if _is_errand(syntax, governor, word):
+        return op.SETS_OUT
+    if _is_ranked(syntax, governor):
+        return op.ACCOMPANIES
     if syntax.lemma(governor) == "use" and syntax.kinds[governor] == "verb":
         return op.USES
     is_headline = syntax.heads[governor] == ROOT and syntax.tags[governor].startswith("NNP")
@@ -141,9 +154,10 @@ def _over_infinitive(syntax: Syntax, governor: int, word: int, relation: str) ->
         return None
     if operator := look_up(governors.OF_AN_INFINITIVE, syntax, governor):
         return operator
-    if relation == "advcl":
-        return None
-    return op.AIMS if syntax.kinds[governor] == "verb" else op.CONSIDERS
+    if syntax.kinds[governor] == "verb":
+        return None if relation == "advcl" else op.AIMS
+    is_idiom = syntax.words[word : word + 2] == ["do", "with"]  # "has nothing to do with"
+    return op.IMPLIES if is_idiom else op.CONSIDERS
 
 
 def _has_degree(syntax: Syntax, governor: int, infinitive: int, adverb: str) -> bool:
@@ -163,6 +177,22 @@ def _takes_time(syntax: Syntax, governor: int) -> bool:
     return syntax.lemma(verb) == "take" and not markers.EFFORTS.isdisjoint(objects)
 
 
+def _is_errand(syntax: Syntax, governor: int, infinitive: int) -> bool:
+    """Whether a purpose is met by the act itself, as in "came to see us" and "rang to complain"."""
+    if syntax.kinds[governor] != "verb" or syntax.lemma(governor) not in governors.GOING_OR_CALLING:
+        return False
+    is_next = all(syntax.kinds[word] == "other" for word in range(governor + 1, infinitive))
+    is_going = syntax.lemma(governor) in ("go", "come") and is_next
+    return governor < infinitive and (is_going or syntax.lemma(infinitive) in governors.ERRANDS)
+
+
+def _is_ranked(syntax: Syntax, noun: int) -> bool:
+    """Whether a noun is like that of "the first woman to win"."""
+    ranks = syntax.child_words(noun, "amod")
+    is_generic = syntax.lemma(noun) in ("way", "thing", "place", "time", "chance", "step")
+    return not is_generic and not {"first", "second", "last", "only", "latest"}.isdisjoint(ranks)
+
+
 def _is_purpose(syntax: Syntax, governor: int, infinitive: int) -> bool:
     """Tells "we need a key to get in" from "we need to get in", where the parser did not."""
     if syntax.kinds[governor] != "verb":
@@ -180,7 +210,7 @@ def _over_gerund(syntax: Syntax, governor: int, word: int, relation: str) -> Ope
         return operator or (op.CONSIDERS if is_use else None)
     # "Smoking is banned" is governed, but "smoking prevents sleep" is not.
     is_cause = relation in ("csubj", "nsubj") and syntax.kinds[governor] == "verb"
-    if is_cause or relation not in (*_COMPLEMENTS, "nsubj"):
+    if (is_cause and not syntax.is_passive(governor)) or relation not in (*_COMPLEMENTS, "nsubj"):
         return None
     if operator := look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor):
         return operator

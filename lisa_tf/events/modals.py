@@ -70,14 +70,17 @@ def sense_of(modal: str, syntax: Syntax, clause: Clause, in_contract: bool) -> O
 
 
 def _only_softens(modal: str, subject: str, syntax: Syntax, clause: Clause) -> bool:
-    """ "I would like" is a polite "I want", and "I could hear it" says that I heard it."""
+    """Whether a modal leaves a fact one: "I would like", "he would often call", "I can see it"."""
     verb = syntax.words[clause.word]
     if modal == "would":
         is_own = subject in ("i", "we", "") and verb in markers.POLITE_AFTER_WOULD
-        return is_own or verb in ("like", "prefer")
+        is_habit = not markers.HABITUAL.isdisjoint(syntax.child_words(clause.word, "advmod"))
+        is_habit = is_habit and "if" not in syntax.words and subject not in ("i", "you")
+        return is_own or is_habit or verb in ("like", "prefer")
     if modal == "must":
         return subject in ("i", "") and verb in ("say", "admit", "confess")
-    return modal in ("can", "could") and subject in ("i", "we") and verb in markers.PERCEIVING
+    is_witness = subject in ("i", "we") or "as" in syntax.child_words(clause.word, "mark")
+    return modal in ("can", "could") and is_witness and verb in markers.PERCEIVING
 
 
 def _stands_for_had(syntax: Syntax, contraction: int) -> bool:

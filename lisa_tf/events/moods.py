@@ -1,6 +1,7 @@
 """Tells a question, an order or an announcement from a statement."""
 
 from lisa_tf.events.clauses import Clause, is_inverted, question_word
+from lisa_tf.events.sources import is_reporting_verb
 from lisa_tf.events.stance import Operator
 from lisa_tf.events.tree_queries import AUXILIARIES, SUBJECTS, Syntax
 from lisa_tf.events.words import markers
@@ -12,7 +13,7 @@ _TIMES = ("obl", "obl:tmod", "obl:unmarked", "advmod")
 
 def is_question(syntax: Syntax, clause: Clause) -> bool:
     """Whether a main clause asks. In "I paid, so where is it?" only the second one does."""
-    has_mark = _closing_mark(syntax, clause.word) == "?"
+    has_mark = _has_question_mark(syntax, clause.word)
     if question_word(syntax, clause.word) == "why" and _is_presupposed(syntax, clause):
         return False
     if is_inverted(syntax, clause):
@@ -24,8 +25,9 @@ def is_question(syntax: Syntax, clause: Clause) -> bool:
         return has_mark or is_first or bool(question_word(syntax, clause.word))
     if not has_mark or question_word(syntax, clause.word):
         return has_mark
-    # A clause that is worded as a statement asks only if the mark can belong to no later one.
-    if clause.subject is not None and syntax.words[clause.subject] == "i":
+    # It is worded as a statement. "They charged me twice??" is one, and so is "I need help?".
+    is_outcry = "".join(syntax.words[-3:]).endswith(("??", "?!", "!?"))
+    if clause.subject is not None and (is_outcry or syntax.words[clause.subject] == "i"):
         return False
     later = range(clause.word + 1, len(syntax))
     return not any(_takes_the_mark(syntax, word) for word in later if syntax.is_clause(word))
@@ -47,6 +49,13 @@ def is_speech_act(syntax: Syntax, clause: Clause) -> bool:
     """Whether saying a clause makes it so, whatever its conditions: "thank you, if you did"."""
     is_own = clause.subject is None or syntax.words[clause.subject] in ("i", "we")
     return is_own and not clause.auxiliaries and syntax.words[clause.word] in markers.SPEECH_ACTS
+
+
+def is_politely_put(syntax: Syntax, governor: Clause, verb: int) -> bool:
+    """Whether a verb is like that of "I would like to thank you" or "I have to admit"."""
+    is_own = governor.subject is not None and syntax.words[governor.subject] in ("i", "we")
+    is_preface = syntax.words[governor.word] in ("want", "like", "wish", "have")
+    return is_own and is_preface and syntax.words[verb] in markers.DONE_BY_SAYING
 
 
 def is_scheduled(syntax: Syntax, clause: Clause) -> Operator | None:
@@ -75,18 +84,16 @@ def _is_ruled_out(syntax: Syntax, clause: Clause) -> bool:
     return clause.is_negated and not is_outer
 
 
-def _closing_mark(syntax: Syntax, word: int) -> str:
-    """Returns the first mark after a word that ends a sentence, or a quoted part of one."""
+def _has_question_mark(syntax: Syntax, word: int) -> bool:
+    """Whether a "?" follows a word, with no full stop, colon or start of speech between them."""
     for position in range(word + 1, len(syntax)):
-        if "?" in syntax.words[position]:
-            return "?"
-        if syntax.words[position] in (".", ";") or syntax.tags[position] == "``":
-            return "?" if _is_quoted_word(syntax, position) and "?" in syntax.words else "."
-    return "."
-
-
-def _is_quoted_word(syntax: Syntax, mark: int) -> bool:
-    return syntax.tags[mark] == "``" and syntax.word_at(mark - 1) not in (",", ":")
+        text = syntax.words[position]
+        if "?" in text:
+            return True
+        starts_speech = syntax.tags[position] == "``" and syntax.kinds[position - 1] == "verb"
+        if text in (".", ";", ":") or (starts_speech and is_reporting_verb(syntax, position - 1)):
+            return False
+    return False
 
 
 def _is_presupposed(syntax: Syntax, clause: Clause) -> bool:

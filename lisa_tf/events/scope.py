@@ -10,9 +10,15 @@ from typing import NamedTuple
 
 from lisa_tf.events import embedding
 from lisa_tf.events.clauses import Clause, is_inverted, question_word, read_clause
-from lisa_tf.events.governors import is_condition, over_complement, over_noun, subordinator
+from lisa_tf.events.governors import (
+    is_condition,
+    is_enabling,
+    over_complement,
+    over_noun,
+    subordinator,
+)
 from lisa_tf.events.modals import modal_of, modal_verb, sense_of
-from lisa_tf.events.moods import is_order, is_question, is_scheduled, is_speech_act
+from lisa_tf.events.moods import is_order, is_politely_put, is_question, is_scheduled, is_speech_act
 from lisa_tf.events.negation import is_near_miss, is_negative
 from lisa_tf.events.phrases import Phrase
 from lisa_tf.events.quotations import Quotation
@@ -173,6 +179,8 @@ class Scope:
         if relation in _RELATIVES or describes:
             outer = above.handed if above.is_noun else above.stance
             return embedding.of_relative(syntax, clause, governor, outer)
+        if is_politely_put(syntax, above.clause, clause.word) and not above.stance.negated:
+            return above.stance
         if relation == "xcomp" and (verb := modal_verb(syntax, governor)):
             return self._under(markers.MODALS[verb], above)
         if operator := over_complement(syntax, governor, clause, relation):
@@ -185,6 +193,8 @@ class Scope:
         is_done = governor.stance.is_asserted and not (operator is op.HAS_TO and clause.is_negated)
         if operator.in_past and is_done and self._is_past(governor):
             operator = operator.in_past
+        elif operator is op.ALLOWS and is_enabling(self.syntax, clause):
+            return self._under(op.IS_ABLE, governor)
         elif operator is op.IS_ABLE and not governor.stance.is_asserted:
             operator = op.IMPLIES  # "must be able to swim" is still a rule.
         if operator.has_source:
@@ -256,7 +266,7 @@ class Scope:
         return [
             child
             for child in syntax.children(word, "advcl", "obl")
-            if syntax.children(child)
+            if syntax.words[child] not in ("any", "possible", "anything")
             and is_condition(syntax, read_clause(syntax, child, None))
             and subordinator(syntax, child) not in markers.CONCESSIONS
         ]

@@ -38,14 +38,16 @@ OF_A_CLAUSE = word_table(
             inform notify remind convince persuade whisper shout cry mutter murmur exclaim tweet
             recount comment sure certain confident convinced adamant positive rule accept""",
         op.BELIEVES: """think believe feel reckon figure guess suspect suppose presume consider
-            trust bet hold hypothesize hypothesise speculate belief view opinion impression""",
+            trust bet hold belief view opinion impression""",
+        op.OPINES: "seem appear look sound",
         op.HEARSAY: "hear read gather overhear rumor rumour word story",
         op.DENIES: "deny dispute refute reject contest disagree dismiss disbelieve retract",
         op.DOUBTS: "doubt doubtful skeptical sceptical unconvinced",
-        op.FEARS: "fear worry afraid scared concerned anxious nervous concern dread",
+        op.FEARS: """hypothesize hypothesise speculate fear worry afraid scared concerned anxious
+            nervous concern dread""",
         op.PREDICTS: "expect predict forecast anticipate foresee project",
-        op.MAY_HAPPEN: """seem appear look sound likely possible probable conceivable plausible
-            chance possibility probability likelihood odds evidence sign indication""",
+        op.MAY_HAPPEN: """likely possible probable conceivable plausible chance possibility
+            probability likelihood odds evidence sign indication""",
         op.MAY_NOT_HAPPEN: "unlikely improbable impossible inconceivable rule_out",
         op.CONSIDERS: """imagine dream fantasize envision picture idea notion theory hypothesis risk
             danger unclear uncertain unsure""",
@@ -72,7 +74,8 @@ OF_AN_INFINITIVE = word_table(
     {
         op.IMPLIES: """manage dare bother remember happen get come begin start continue proceed
             go_on turn_out prove tend care trouble hasten deign condescend see_fit grow serve let
-            live first last next only quick slow courage nerve sense foresight decency""",
+            live first last next only quick slow courage nerve audacity cheek temerity misfortune
+            fortune luck habit tendency sense foresight decency""",
         op.CAUSES: """force compel cause make help lead drive coerce persuade convince induce prompt
             inspire provoke trick show find know see observe""",
         op.IMPLIES_NOT: "fail forget neglect omit failure",
@@ -84,11 +87,12 @@ OF_AN_INFINITIVE = word_table(
         op.FORESEES: """about set due bound poised schedule slate destined sure certain going gon
             on_track""",
         op.PREDICTS: "expect predict forecast project promise pledge vow swear",
-        op.MAY_HAPPEN: """seem appear likely liable apt prone possible easy stand chance opportunity
-            potential way capacity ability afford""",
+        op.MAY_HAPPEN: """likely liable apt prone possible stand opportunity potential way capacity
+            ability afford""",
         op.MAY_NOT_HAPPEN: "unlikely impossible inability",
         op.CONSIDERS: "hard difficult tough tricky threaten threat learn teach tempt",
-        op.IS_ABLE: "able enable",
+        op.OPINES: "seem appear",
+        op.IS_ABLE: "able enable easy chance opportunity",
         op.IS_UNABLE: "unable powerless",
         op.SAYS: "claim report allege say state declare profess purport estimate rumor rumour",
         op.BELIEVES: "believe think consider suspect presume deem assume understand",
@@ -151,6 +155,22 @@ OF_A_GERUND_OR_NOUN = word_table(
 
 OF_A_GERUND = word_table(
     {op.CAUSES: "see hear watch catch find notice", op.IMPLIES: "go come have"}
+)
+
+# One who went or called in order to do one of the errands has done it.
+GOING_OR_CALLING = word_set(
+    """go come return travel drive fly walk run stop drop arrive call phone ring write email contact
+    meet gather stay visit move bring take"""
+)
+ERRANDS = word_set(
+    """see visit attend watch look check say tell ask let inform complain thank explain report
+    discuss talk speak confirm celebrate greet work live have enquire inquire"""
+)
+
+# What these allow, they make possible.
+MEANS = word_set(
+    """this which it tool method approach technique technology feature design model system software
+    app device data framework architecture algorithm mechanism process page site"""
 )
 
 # With a noun, these verbs speak of the whole of an event: "stopped the war" grants the war.

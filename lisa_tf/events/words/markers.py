@@ -41,6 +41,7 @@ MODALS = word_table(
 # go" and "may not go" take away the need and the permission.
 ABOVE_NEGATION = word_set("shall should must ought_to had_better")
 POLITE_AFTER_WOULD = word_set("recommend suggest advise say think guess imagine argue add love")
+HABITUAL = word_set("always often sometimes usually occasionally frequently regularly")
 PERCEIVING = word_set("see hear feel smell taste sense tell say assure remember recall understand")
 # "She'd put" can be "had put", since the participle of these verbs is also their base form.
 OWN_PARTICIPLES = word_set(
@@ -111,6 +112,9 @@ DEFINITE = word_set("the this that these those both")
 # Without a subject these are the writer's own words, and not orders: "Hope you are well".
 NOT_ORDERS = word_set("thank hope love wish guess appreciate bless recommend")
 SPEECH_ACTS = word_set("thank apologize apologise recommend suggest hope guess think wonder")
+DONE_BY_SAYING = word_set(
+    "thank say admit confess mention reiterate stress emphasize congratulate commend apologize"
+)
 NOT_ORDERED = word_set("know like care understand remember want need mind")  # "Don't know why."
 # "According to" these means in keeping with them, and cites nobody.
 STANDARDS = word_set(

@@ -32,6 +32,7 @@ WANTS = Operator("wanted")  # hopes to OPEN
 WANTS_NOT = Operator("wanted", negates=True)  # is reluctant to OPEN
 AIMS = Operator("wanted", outer_negation="ignored")  # pushed in order to OPEN
 AIMS_NOT = Operator("wanted", negates=True, outer_negation="ignored")  # lest it OPEN
+SETS_OUT = Operator("wanted", outer_negation="ignored", in_past=IMPLIES)  # came to OPEN
 CHOOSES = Operator("wanted", in_past=IMPLIES)  # chooses to OPEN
 
 # Rules.
@@ -45,7 +46,7 @@ EXEMPTS = Operator("allowed", negates=True)  # is exempt from OPENING
 # Words and beliefs.
 HEARSAY = Operator(reports=True, outer_negation="unknown")  # we heard that it OPENED
 SAYS = Operator(reports=True, has_source=True, outer_negation="unknown", of_writer=CAUSES)
-OPINES = Operator(reports=True)  # I think that it OPENED
+OPINES = Operator(reports=True)  # I think that it OPENED; it seems to OPEN
 BELIEVES = Operator(reports=True, has_source=True, of_writer=OPINES)  # thinks that it OPENED
 DENIES = Operator(negates=True, reports=True, has_source=True, of_writer=IMPLIES_NOT)
 DOUBTS = Operator("possible", negates=True, reports=True, has_source=True, of_writer=MAY_NOT_HAPPEN)
