@@ -65,7 +65,7 @@ class Grid:
             *(run.command, *run.arguments, f"--save_dir={self.save_dir / run.name}"),
             *(f"--train_files={train}", f"--dev_files={dev}"),
             *([f"--cache_dir={self.save_dir / 'cache'}"] if run.is_contextual else []),
-            *(f"--gin_param={line}" for line in self.gin_params),
+            *(f"--gin_param_if_used={line}" for line in self.gin_params),
         ]
 
     def is_finished(self, run: Run) -> bool:
@@ -118,7 +118,7 @@ class Grid:
 @click.option("--scores", type=click.Path(path_type=Path), help="By default SAVE_DIR/scores.json.")
 @click.option("--word_vectors", default="glove.6B.100d", show_default=True)
 @click.option("--only", metavar="ROW,...", default="*", help="Names or patterns, such as 'tpf*'.")
-@click.option("--gin_param", multiple=True, help="A line of gin for every run.")
+@click.option("--gin_param", multiple=True, help="A line of gin for every run that reads it.")
 @click.option("--dry_run", is_flag=True, help="List the rows and the commands that are left.")
 def main(
     corpus: str,

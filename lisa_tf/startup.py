@@ -1,4 +1,4 @@
-"""Starts TensorFlow: without its chatter, and tuned for batches of many shapes."""
+"""Starts TensorFlow: without its start-up messages, and tuned for batches of many shapes."""
 
 import ctypes
 import importlib.util
@@ -17,8 +17,8 @@ _STDERR = 2
 _MALLOC_SETTINGS = (
     (-1, 1 << 30),  # M_TRIM_THRESHOLD
     (-2, 1 << 26),  # M_TOP_PAD
-    (-4, 0),  # M_MMAP_MAX: a block that is mapped by itself is given back at once.
-    (-8, 1),  # M_ARENA_MAX: or else each thread would keep its own peak.
+    (-4, 0),  # M_MMAP_MAX: no block gets its own mmap, since freeing one unmaps it at once.
+    (-8, 1),  # M_ARENA_MAX: one heap for all threads, or each would hold on to its peak use.
 )
 
 
@@ -60,9 +60,10 @@ def count_cores() -> int:
 
 
 def reuse_freed_memory() -> None:
-    """Has glibc keep what a training step frees, since getting it back takes a tenth of the next.
+    """Tells glibc to keep freed memory, and not return it to the system.
 
-    It comes after TensorFlow's import, since that library calls `mallopt` too.
+    Otherwise each training step spends about a tenth of its time on page faults. Call this after
+    importing TensorFlow, which calls `mallopt` too.
     """
     if platform.libc_ver()[0] == "glibc":
         for setting in _MALLOC_SETTINGS:
@@ -74,7 +75,7 @@ def share_cores_between_two_batches() -> None:
 
     It must come before TensorFlow's first operation. TF_NUM_INTRAOP_THREADS overrides it.
     """
-    # TensorFlow's threads for operations are one pool, which both batches share. Only with two
-    # cores does it pay to do without the pool, and let each batch keep a core to itself.
+    # Both batches share TensorFlow's intra-op thread pool. With exactly two cores it is faster to
+    # run each operation on one thread, so that each batch has a core to itself.
     if count_cores() == 2:
         os.environ.setdefault(INTRA_OP_THREADS, "1")

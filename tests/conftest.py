@@ -17,7 +17,6 @@ from lisa_tf.startup import configure_onednn
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-os.environ.setdefault("XLA_FLAGS", "--xla_backend_optimization_level=0")  # It compiles sooner.
 configure_onednn(for_training=True)
 gc.set_threshold(100_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -81,6 +80,29 @@ def mirrored():
     import tensorflow as tf
 
     return tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
+
+
+@pytest.fixture
+def eagerly():
+    """Runs steps without tracing them first, which is quicker for a run of a few steps."""
+    import tensorflow as tf
+
+    tf.config.run_functions_eagerly(True)
+    yield
+    tf.config.run_functions_eagerly(False)
+
+
+@pytest.fixture
+def export_without_graph(monkeypatch):
+    """Makes a run's export hold only its saved model, since the graph takes seconds to trace."""
+    from lisa_tf.models import save_model
+
+    def export(model, folder, columns):
+        version = folder / str(len(list(folder.glob("*"))) + 1)
+        save_model(model, version, columns)
+        return version
+
+    monkeypatch.setattr("lisa_tf.training.exporting.export_model", export)
 
 
 @pytest.fixture

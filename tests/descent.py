@@ -64,4 +64,4 @@ def descend(strategy):
 if __name__ == "__main__":
     strategy = make_strategy()
     np.savez(sys.argv[1], **descend(strategy))
-    Cluster(strategy).any(True)
+    Cluster(strategy).wait()

@@ -35,8 +35,8 @@ def main(train_file: str, word_vectors: str, *names: str) -> None:
     corpus, strategy = read_corpus([train_file]), tf.distribute.get_strategy()
     models, trainers, updates = {}, {}, []
     for name in names:
-        with configured([name], gin_params=[f"words.vectors = {word_vectors!r}"]) as (run, _):
-            sentences = run.training_part(corpus)
+        with configured([name], if_used=[f"words.vectors = {word_vectors!r}"]) as (run, _):
+            sentences = [corpus[row] for row in run.training_rows(corpus)]
             models[name] = run.make_model(corpus, sentences)
             trainers[name] = Trainer(models[name], run.optimization, strategy)
         plan = UpdatePlan(sentences, run.batching, run.seed)

@@ -5,11 +5,13 @@ from pathlib import Path
 import click
 
 from lisa_tf.errors import ConfigError
+from lisa_tf.storage.local import refuse_url
 
 _SOURCE = click.Path(exists=True, path_type=Path)
 
 
 def _check_empty(folder: Path) -> None:
+    refuse_url(folder)
     if folder.exists() and any(folder.iterdir()):
         raise ConfigError("this is not an empty folder", "Choose another, or remove it.", folder)
 

@@ -72,9 +72,8 @@ def distil(
 
     The same command resumes. DIR is a MODEL as soon as the student has been saved.
     """
-    from lisa_tf.export.saved_model.writing import export_model, newest_version
-    from lisa_tf.models import load_model
     from lisa_tf.training.distillation.recipe import Distillation
+    from lisa_tf.training.exporting import export_runs
     from lisa_tf.training.loop import fit
     from lisa_tf.training.run_directory import CONFIG, RunDirectory
 
@@ -85,9 +84,6 @@ def distil(
     with configure() as (student, config):
         RunDirectory(folder / STUDENT).check_free_for(config)
         student = distillation.prepare(student, silver_dir or folder / "silver")
-        best = fit(student, folder / STUDENT, config, cluster.strategy, cache_dir)
+        fit(student, folder / STUDENT, config, cluster.strategy, cache_dir)
     if cluster.is_chief:
-        exports = folder / "export"
-        click.echo(
-            newest_version(exports) or export_model(load_model(best), exports, student.columns)
-        )
+        click.echo(export_runs([folder / STUDENT], folder / "export", student.columns))

@@ -91,23 +91,18 @@ def ensemble(
 
     Each member leaves out one fold of the training files. DIR is then a MODEL.
     """
-    from lisa_tf.export.saved_model.writing import export_model, newest_version
-    from lisa_tf.labeler.loading import open_model
+    from lisa_tf.training.exporting import export_runs
 
     runs = list(_train_folds(configure, save_dir, members, cache_dir, cluster))
-    if not cluster.is_chief:
-        return
-    export_dir = Path(save_dir) / "export"
-    click.echo(
-        newest_version(export_dir)
-        or export_model(open_model([model for _, model in runs]), export_dir, runs[0][0].columns)
-    )
+    if cluster.is_chief:
+        folders, columns = [folder for _, folder in runs], runs[0][0].columns
+        click.echo(export_runs(folders, Path(save_dir) / "export", columns))
 
 
 def _train_folds(
     configure: Configure, save_dir: str, folds: int, cache_dir: str | None, cluster: Any
 ) -> Iterator[tuple[Any, Path]]:
-    """Yields each fold's experiment and best model to the chief, training what is unfinished."""
+    """Yields each fold's experiment and folder to the chief, once that run is finished."""
     from lisa_tf.storage.runs import CONFIG
     from lisa_tf.training.loop import fit
 
@@ -118,7 +113,8 @@ def _train_folds(
     for fold in range(folds):
         logger.info("Fold %d of %d.", fold + 1, folds)
         settings = {"folds": folds, "held_out": fold, "seed": seed + fold}
+        folder = Path(save_dir) / f"fold-{fold}"
         with configure(*(f"Experiment.{k} = {v}" for k, v in settings.items())) as (run, config):
-            best = fit(run, Path(save_dir) / f"fold-{fold}", config, cluster.strategy, cache_dir)
+            fit(run, folder, config, cluster.strategy, cache_dir)
         if cluster.is_chief:
-            yield run, best
+            yield run, folder

@@ -15,6 +15,8 @@ from lisa_tf.cli.training_options import Configure, cache_option, device_options
 def train(configure: Configure, save_dir: str, cache_dir: str | None, cluster: Any) -> None:
     """Train a model, export the best one and print its path. The same command resumes.
 
+    With more epochs, it continues a run that has finished.
+
     Each CONFIG is a gin file, or a name from `lisa configs`. Later ones win.
     """
     from lisa_tf import training

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from lisa_tf.startup import (
     reuse_freed_memory,
     share_cores_between_two_batches,
 )
+from lisa_tf.storage.local import refuse_url
 from lisa_tf.storage.shipped_configs import find_config
 
 Configure = Callable[..., AbstractContextManager[tuple[Any, str]]]
@@ -72,6 +74,12 @@ _options = combined(
     click.option("--transformer", metavar="NAME_OR_DIR", callback=_source, help="The BERT to use."),
     click.option("--hparams", metavar="K=V,...", default="", help="The original's settings."),
     click.option("--gin_param", metavar="BINDING", multiple=True, help="One more line of gin."),
+    click.option(
+        "--gin_param_if_used",
+        metavar="BINDING",
+        multiple=True,
+        help="The same, but ignored by an experiment that has no use for it.",
+    ),
     click.option("--mixed_precision", is_flag=True, default=None, help="Compute in bfloat16."),
     click.option("--keep_k_best_models", type=int, help="How many of the best models to keep."),
     click.option("--best_eval_key", metavar="SCORE", callback=_metric, help="Such as parse.las."),
@@ -104,7 +112,8 @@ def device_options(command: Callable[..., None]) -> Callable[..., None]:
         from lisa_tf.training.cluster import Cluster
         from lisa_tf.training.strategy import make_strategy
 
-        with configure():  # This sets the threads, which a strategy fixes.
+        # `configure` chooses the number of threads, which cannot change once a strategy exists.
+        with configure():
             cluster = Cluster(make_strategy(num_gpus, strategy))
         command(configure, cluster=cluster, **rest)
 
@@ -117,13 +126,18 @@ def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
     @_options
     @functools.wraps(command)
     def wrapper(
-        configs: Sequence[str], hparams: str, gin_param: Sequence[str], **rest: Any
+        configs: Sequence[str],
+        hparams: str,
+        gin_param: Sequence[str],
+        gin_param_if_used: Sequence[str],
+        **rest: Any,
     ) -> None:
         values = {name: rest.pop(name) for name in _BINDINGS}
         if not (configs or values["init_from"]):
             raise click.UsageError("Name an experiment; `lisa configs` lists them.")
-        configs = configs or ["runs/fine_tune"]
-        # These mistakes need not wait for TensorFlow.
+        # These mistakes are reported at once, before the slow import of TensorFlow.
+        for name in ("save_dir", "cache_dir", "silver_dir", "output"):
+            refuse_url(rest.get(name))
         for name in configs:
             find_config(name)
         translated = translate_hparams(hparams)
@@ -135,13 +149,21 @@ def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
         for name in filter(values.get, ("init_from", "warm_start")):
             values[name] = str(saved_model_of(values[name]).resolve())
         flags = {f"--{n}": {_BINDINGS[n]: v} for n, v in values.items() if v is not None}
+        # The original's flags, like its hparams, are accepted by every experiment.
+        if "--transition_stats" in flags:
+            flags["transition_stats"] = flags.pop("--transition_stats")
+        calls = count()
 
         @contextmanager
         def configure(*more: str) -> Iterator[tuple[Any, str]]:
-            with configured(configs, flags | translated, [*gin_param, *more]) as (
-                experiment,
-                config,
-            ):
+            with configured(
+                configs,
+                flags | translated,
+                [*gin_param, *more],
+                if_used=gin_param_if_used,
+                save_dir=rest.get("save_dir"),
+                quiet=next(calls) > 0,
+            ) as (experiment, config):
                 if experiment.batching.accumulate > 1:
                     share_cores_between_two_batches()
                 yield experiment, config

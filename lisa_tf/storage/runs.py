@@ -1,10 +1,10 @@
 """The folder of a run.
 
-config.gin            The resolved configuration.
+config.gin            The bindings that took effect.
 checkpoints/step-N/   A saved model, with state.safetensors and progress.json: where to resume.
                       The last two are kept.
 best/step-N/          The best models so far, with averaged weights.
-export/1/             The best model's export, once the run has ended.
+export/1/             The best model's export, once the run has ended. More epochs add a version.
 logs/                 For TensorBoard.
 
 Each step's folder appears whole or not at all. The newest checkpoint says which of the best models
@@ -20,7 +20,7 @@ from typing import Any
 from lisa_tf.errors import ModelError
 from lisa_tf.files import StrPath, read_json, verify_checksums
 from lisa_tf.storage.migrations import FORMAT_VERSION, RunData, upgrade_progress
-from lisa_tf.storage.saved import SAVED
+from lisa_tf.storage.saved import MANIFEST, SAVED
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +41,7 @@ class Progress:
         best: The best models, best first, each with its "step", "score" and all dev "scores".
         stale: Evaluations since the last new best.
         finished: Whether training has ended.
+        learning_rate: What callbacks have set it to, before the schedule; by default unchanged.
         format: The version of the checkpoint's format.
     """
 
@@ -49,6 +50,7 @@ class Progress:
     best: list[dict[str, Any]] = field(default_factory=list)
     stale: int = 0
     finished: bool = False
+    learning_rate: float | None = None
     format: int = FORMAT_VERSION
 
 
@@ -66,6 +68,14 @@ class Run:
         self.logs = self.path / "logs"
         self.checkpoints = self.path / "checkpoints"
         self.best = self.path / "best"
+
+    def config(self) -> str:
+        """Returns the text of its config.gin."""
+        return (self.path / CONFIG).read_text(encoding="utf-8-sig")
+
+    def newest_model(self) -> Path | None:
+        """Returns the newest checkpoint whose model.json is undamaged, if there is any."""
+        return self._newest_sound([MANIFEST])
 
     def newest_checkpoint(self) -> Path | None:
         """Returns the newest checkpoint, whole or not, if there is one."""
@@ -116,6 +126,20 @@ class Run:
             cure = f"No checkpoint is whole. Go on from a model in {self.best} with --init_from."
             raise ModelError(faults[0].cause, cure, faults[0].path)
         return None
+
+
+def started_config(save_dir: StrPath) -> Path | None:
+    """Returns the config.gin of the run that a command resumes in `save_dir`, if there is one."""
+    # `lisa distil` and the commands that train folds keep their runs in subfolders.
+    runs = (Run(Path(save_dir, name)) for name in (".", STUDENT, "fold-0"))
+    configs = (run.path / CONFIG for run in runs if run.newest_checkpoint())
+    return next(filter(Path.is_file, configs), None)
+
+
+def is_config_of_run(path: Path) -> bool:
+    """Returns whether a gin file is the record that a run keeps of its settings."""
+    run = Run(path.parent)
+    return path.name == CONFIG and any(f.is_dir() for f in (run.checkpoints, run.best, run.export))
 
 
 def steps_in(folder: Path) -> list[Path]:

@@ -4,6 +4,7 @@ import importlib.resources
 from pathlib import Path
 
 from lisa_tf.errors import ConfigError, suggest
+from lisa_tf.files import StrPath
 
 
 def shipped_configs() -> dict[str, Path]:
@@ -24,9 +25,9 @@ def describe(path: Path) -> str:
     return path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
 
 
-def find_config(name: str) -> Path:
+def find_config(name: StrPath) -> Path:
     """Returns the gin file that `name` is the path or the shipped name of."""
-    shipped = shipped_configs()
+    name, shipped = str(name), shipped_configs()
     if Path(name).is_file():
         return Path(name)
     if name in shipped:

@@ -1,4 +1,4 @@
-"""Trains any model with one loop. It takes ordinary arguments, which `config/` reads from gin."""
+"""Trains any model with one loop. `config/` turns gin files into the `Experiment` it takes."""
 
 from lisa_tf.training.experiment import Experiment, Optimization, Selection
 from lisa_tf.training.loop import train

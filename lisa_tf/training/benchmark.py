@@ -26,6 +26,7 @@ from lisa_tf.models import Model
 from lisa_tf.models.frozen_cache import FrozenCache
 from lisa_tf.startup import INTRA_OP_THREADS
 from lisa_tf.training import Experiment
+from lisa_tf.training.data import TrainingData
 from lisa_tf.training.feeding import distribute
 from lisa_tf.training.plans import UpdatePlan
 from lisa_tf.training.step import Trainer
@@ -47,9 +48,9 @@ def measure(
     strategy: tf.distribute.Strategy | None = None,
 ) -> dict[str, float]:
     """Trains a new model for `steps` updates, labels the dev files, and returns the figures."""
-    corpus = experiment.read_training_files()
-    sentences = experiment.training_part(corpus)
-    dev = experiment.read_dev_files()
+    data = TrainingData(experiment)
+    # Only the training files are timed, so that figures compare between experiments.
+    corpus, sentences, dev = data.corpus, list(data.files or data.part), data.dev
     keras.utils.set_random_seed(experiment.seed)
     strategy = strategy or tf.distribute.get_strategy()
     with strategy.scope(), experiment.optimization.precision():
@@ -78,7 +79,7 @@ def measure(
 def matmul_rate() -> float:
     """Returns the operations a second of an 8192x800 by 800x800 product, at the best of 30.
 
-    It runs in a process of its own, since this one may hold each operation to a single core.
+    It runs in a process of its own, since this one may limit each operation to a single thread.
     """
     environment = {name: value for name, value in os.environ.items() if name != INTRA_OP_THREADS}
     command = [sys.executable, "-c", _MATMUL]
@@ -110,7 +111,7 @@ def _time_training(
 
 
 def _time_passes(model: Model, dev: Sequence[Sentence]) -> list[float]:
-    """Labels `dev` twice. The first pass also pays for a CPU kernel for each new shape of batch.
+    """Labels `dev` twice. The first pass includes compiling a CPU kernel for each batch shape.
 
     Predicates are given, since a model that has hardly trained finds too few or too many.
     """

@@ -1,4 +1,4 @@
-"""What the workers of a run tell each other, besides gradients. One process is a cluster too."""
+"""Coordinates the workers of a run, through all-reduce. A single process is a cluster of one."""
 
 import zlib
 from collections.abc import Iterator
@@ -46,8 +46,13 @@ class Cluster:
         """Waits for all workers, and returns for each flag whether any of them has set it."""
         return [total > 0 for total in self._totals(list(map(int, flags)))]
 
+    def wait(self) -> None:
+        """A barrier: returns once every worker has called it."""
+        self.any(True)
+
     def check_same(self, facts: dict[str, str], cure: str) -> None:
         """Refuses to go on unless all workers have the same value for each name."""
+        # An all-reduce gives only the sum of the checksums, which is compared with our own.
         own = [zlib.crc32(value.encode()) for value in facts.values()]
         for name, value, total in zip(facts, own, self._totals(own), strict=True):
             if self.workers > 1 and total != value * self.strategy.num_replicas_in_sync:

@@ -5,6 +5,7 @@ import logging
 import math
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,31 +16,38 @@ from lisa_tf.corpus.overlap import HeldOut
 from lisa_tf.errors import ConfigError
 from lisa_tf.training.experiment import Experiment
 from lisa_tf.training.plans import MixedPlan, Share, UpdatePlan
+from lisa_tf.training.role_spelling import RoleSpelling
 from lisa_tf.training.sources import Source
 
 logger = logging.getLogger(__name__)
 
 
 class TrainingData:
-    """Reads an experiment's files and sources once.
+    """Reads an experiment's files and sources once, and gives their roles one spelling.
+
+    Args:
+        checkpoint: The model of a run that resumes, whose roles decide that spelling.
 
     Attributes:
         corpus: All folds of the training files, and then the sources.
         part: Those of its sentences that are trained on.
+        files: Those of `part` that come from the training files.
         dev: The sentences that choose the model.
         fingerprint: A hash of all of those, by which a resumed run notices changed data.
     """
 
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Experiment, checkpoint: Path | None = None) -> None:
         self._experiment = experiment
         self._digest = hashlib.sha256()
-        self._edges = [0]
-        self.corpus = StoredCorpus(self._read())
+        self._edges = [0]  # Where the training files and each source begin and end in the corpus.
+        spelling = RoleSpelling(checkpoint or experiment.base_model())
+        self.corpus = StoredCorpus(spelling.respell(self._read()))
         self.fingerprint = self._digest.hexdigest()
         rows = [np.arange(start, end) for start, end in pairwise(self._edges)]
         if len(rows[0]):
             rows[0] = experiment.training_rows(self.corpus.select(rows[0]))
         self._parts = [self.corpus.select(chosen) for chosen in rows]
+        self.files = self._parts[0]
         self.part = self.corpus.select(np.concatenate(rows))
 
     def plan(self) -> tuple[UpdatePlan | MixedPlan, int, int]:

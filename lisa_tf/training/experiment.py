@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 import keras
@@ -21,6 +22,7 @@ from lisa_tf.decoding.transitions import with_transition_file
 from lisa_tf.errors import ConfigError, CorpusError, suggest
 from lisa_tf.features.batching import Batching
 from lisa_tf.features.labels import Labels
+from lisa_tf.labeler.loading import saved_model_of
 from lisa_tf.layers.embedders.base import Concatenation, Embedder
 from lisa_tf.layers.syntax.base import SyntaxEncoder
 from lisa_tf.layers.syntax.combination import Combination
@@ -49,16 +51,17 @@ class Optimization:
     """How weights are updated.
 
     Attributes:
-        schedule: From the step and the run's steps to a factor for the learning rates; by
-            default 1.
+        schedule: A function of the step and the total number of steps, whose result multiplies
+            the learning rates. By default they are constant.
         pretrained_learning_rate: The rate of a fine-tuned transformer.
-        clip_norm: The limit on the norm of the whole gradient; 0 for none.
-        average_decay: Of the average of the weights that is evaluated and saved; 0 for none. It
-            is lowered early in a run, so that the average spans at most the last tenth or so.
+        clip_norm: Gradients are clipped to this global norm; 0 for no clipping.
+        average_decay: The decay of an exponential moving average of the weights, which is what
+            gets evaluated and saved; 0 for none. It is lowered early in a run, so that the average
+            covers at most about the last tenth of the steps.
         max_steps: Ends the run sooner than `epochs` would.
         mixed_precision: Compute in bfloat16. Weights, losses and the saved model stay float32.
-        embedding_factor: Multiplies `learning_rate` for tables of embeddings. Their values are
-            larger than a matrix's, and a step reads few of their rows.
+        embedding_factor: Multiplies `learning_rate` for embedding tables. They learn slowly
+            otherwise: their values are larger than a kernel's, and a step reads few of their rows.
         weight_decay: Each step shrinks every matrix by this times its learning rate, as in AdamW.
             Embeddings, biases and gains do not shrink.
     """
@@ -125,17 +128,17 @@ class Experiment:
         model: Makes the model from labels, an embedder and, if there is one, `syntax`.
         inputs: Each makes an embedder from the training sentences. Several are concatenated.
         syntax: Makes a syntax encoder from labels. Several, in a list, are concatenated.
-        init_from: A saved model to go on training, in place of those three.
+        init_from: A saved model to fine-tune, in place of `model`, `inputs` and `syntax`.
         corpus: Without `train_files`, use the files that `lisa data` built under this name.
         dev_files: Without any, the last model is kept.
-        file_format: That of the files; by default it is recognised.
+        file_format: The format of the files; by default it is recognised from their contents.
         transition_stats: The original's `transition_probs.tsv`, in place of our own counts.
         max_length: Longer training sentences are left out.
-        folds: Deals the training sentences into this many folds; see `held_out`.
+        folds: Splits the training sentences into this many folds; see `held_out`.
         held_out: The fold, from 0, that is not trained on. Labels still come from all folds.
         sources: More to train on, each with its own weight and schedule.
-        avoid_files: Like dev, these remove from `sources` any sentence that shares a run of 7 words
-            with them. The test file of `corpus`, if that is built, is always among them.
+        avoid_files: A sentence of `sources` is left out if it shares 7 consecutive words with one
+            in these files, in the dev files, or in the test file of `corpus`.
         lexicon: Makes the lexicon of a `Flagship`.
         warm_start: A saved model, of this design or another, whose weights start the new model's.
     """
@@ -188,7 +191,7 @@ class Experiment:
         return self._read(read_corpus, self.train_files, "train")
 
     def stream_training_files(self) -> Iterator[Sentence]:
-        """Yields the same, however many they are."""
+        """Yields the same one at a time, so that there is no limit on their number."""
         return self._read(stream_corpus, self.train_files, "train")
 
     def read_dev_files(self) -> list[Sentence]:
@@ -196,16 +199,12 @@ class Experiment:
         return self._read(read_corpus, self.dev_files, "dev")
 
     def read_avoided(self) -> list[Sentence]:
-        """Returns the sentences, besides dev's, that no source may give away."""
+        """Returns the held-out sentences, besides dev's, that sources must not overlap."""
         test = self.corpus and split_if_built(self.corpus, "test")
         return read_corpus(self.avoid_files, self.columns) + read_corpus([test] if test else [])
 
-    def training_part(self, corpus: Sequence[Sentence]) -> list[Sentence]:
-        """Returns the sentences of `corpus` that are trained on."""
-        return [corpus[row] for row in self.training_rows(corpus)]
-
     def training_rows(self, corpus: Sequence[Sentence]) -> np.ndarray:
-        """Returns the indices of those."""
+        """Returns the indices of the sentences of `corpus` that are trained on."""
         part = np.arange(len(corpus))
         if self.held_out is not None:
             part = part[np.array(deal_into_folds(corpus, self.folds)) != self.held_out]
@@ -221,13 +220,18 @@ class Experiment:
     def make_model(self, corpus: Sequence[Sentence], part: Sequence[Sentence]) -> Model:
         """Returns a new model with the labels of `corpus` and the words of its training `part`."""
         labels = Labels.count(corpus)
-        if self.init_from:
-            return load_extended(self.init_from, labels)
-        old = load_extended(self.warm_start, labels) if self.warm_start else None
-        model = self._new_model(old.labels if old else labels, part)
-        if old:
+        if (base := self.base_model()) is None:
+            return self._new_model(labels, part)
+        model = old = load_extended(base, labels)
+        if self.warm_start:
+            model = self._new_model(old.labels, part)
             copy_matching_weights(old, model)
         return model
+
+    def base_model(self) -> Path | None:
+        """Returns the folder of the saved model that `init_from` or `warm_start` names."""
+        name = self.init_from or self.warm_start
+        return saved_model_of(name) if name else None
 
     def _new_model(self, labels: Labels, part: Sequence[Sentence]) -> Model:
         assert self.model

@@ -29,14 +29,14 @@ def load_extended(directory: StrPath, labels: Labels) -> Model:
             owner = name.rpartition(".")[0]
             values = np.array(targets[name].numpy())
             learned = _by_class(source.numpy(), sources[owner])
-            # New labels come last, so the old weights fill a corner of the new.
+            # New labels come last, so the old weights fill the start of each axis.
             _by_class(values, targets[owner])[tuple(map(slice, learned.shape))] = learned
             targets[name].assign(values)
     return new
 
 
 def _by_class(weights: np.ndarray, layer: keras.Layer) -> np.ndarray:
-    """Returns a view in which a label's weights do not lie between another's."""
+    """Returns a view whose last axis is the label. A `Bilinear` merges that axis with another."""
     is_interleaved = isinstance(layer, Bilinear)
     return weights.reshape(len(weights), -1, layer.classes) if is_interleaved else weights
 

@@ -1,4 +1,4 @@
-"""Interleaves the batches of several corpora, each over its own part of a run."""
+"""The order in which a run reads its sentences, from one corpus or from several."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,10 @@ from lisa_tf.features.batching import Batching
 
 
 class Share(NamedTuple):
-    """A corpus that is read `passes` times, evenly from `start` to `end` on a clock of 0 to 1."""
+    """A corpus that is read for `passes` epochs, between the fractions `start` and `end` of a run.
+
+    The fractions are those of the training files' epochs, which span the run from 0 to 1.
+    """
 
     sentences: Sequence[Sentence]
     passes: float
@@ -22,7 +25,9 @@ class Share(NamedTuple):
 
 
 class MixedPlan:
-    """Like `UpdatePlan`, a function of the seed and the step alone; but it ends.
+    """Interleaves the batches of several corpora.
+
+    Like an `UpdatePlan`, it depends only on the seed and the step. Unlike one, it has an end.
 
     Attributes:
         steps: How many updates there are.
@@ -32,21 +37,23 @@ class MixedPlan:
         self._accumulate = batching.accumulate
         singly = replace(batching, accumulate=1)
         self._plans = [UpdatePlan(share.sentences, singly, seed) for share in shares]
+        # Each corpus spreads its batches evenly over its interval, and all are merged by time.
         times = []
         for share, plan in zip(shares, self._plans, strict=True):
             count = math.ceil(share.passes * plan.steps_per_epoch)
             times.append(share.start + (share.end - share.start) * (np.arange(count) + 0.5) / count)
         owners = np.repeat(np.arange(len(shares)), list(map(len, times)))
-        self._turns = owners[np.argsort(np.concatenate(times), kind="stable")]
-        self.steps = math.ceil(len(self._turns) / self._accumulate)
+        self._corpus_of_batch = owners[np.argsort(np.concatenate(times), kind="stable")]
+        self.steps = math.ceil(len(self._corpus_of_batch) / self._accumulate)
 
     def updates(self, first_step: int) -> Iterator[list[list[Sentence]]]:
         """Yields the updates from `first_step` on."""
         first = first_step * self._accumulate
-        taken = np.bincount(self._turns[:first], minlength=len(self._plans))
+        taken = np.bincount(self._corpus_of_batch[:first], minlength=len(self._plans))
         streams = [plan.updates(int(n)) for plan, n in zip(self._plans, taken, strict=True)]
-        for start in range(first, len(self._turns), self._accumulate):
-            yield [next(streams[n])[0] for n in self._turns[start : start + self._accumulate]]
+        for start in range(first, len(self._corpus_of_batch), self._accumulate):
+            corpora = self._corpus_of_batch[start : start + self._accumulate]
+            yield [next(streams[n])[0] for n in corpora]
 
 
 class UpdatePlan:
@@ -65,10 +72,6 @@ class UpdatePlan:
         self.seed = seed
         # Shuffling only swaps sentences of equal size, so every epoch has as many steps.
         self.steps_per_epoch = len(self._indices(0))
-
-    def epoch(self, number: int) -> list[list[list[Sentence]]]:
-        """Returns an epoch's updates, each a list of batches."""
-        return list(map(self._fetch, self._indices(number)))
 
     def updates(self, first_step: int) -> Iterator[list[list[Sentence]]]:
         """Yields updates without end, having skipped `first_step` of them."""

@@ -1,4 +1,4 @@
-"""Scores a model on the dev files as it trains, and ranks it against its earlier selves."""
+"""Scores a model on the dev files as it trains, and keeps a ranking of the best so far."""
 
 import logging
 from collections.abc import Sequence
@@ -28,7 +28,11 @@ _HEADLINES = (
 
 
 class Selector:
-    """Evaluates `model` the way `lisa evaluate` does, supplying only what it needs."""
+    """Evaluates `model` the way `lisa evaluate` does, supplying only what it needs.
+
+    Attributes:
+        score_names: The scores that can be measured for this model on these sentences.
+    """
 
     def __init__(
         self, model: Model, dev: Sequence[Sentence], selection: Selection, cache: FrozenCache | None
@@ -41,16 +45,20 @@ class Selector:
             _check_all_parsed(dev)
         # A score that cannot be measured is refused now, not after the first epoch.
         sample = [next((s for s in dev if s.heads and s.pos and s.frames), dev[0])] if dev else []
-        if dev and selection.metric not in self._score(sample):
+        self.score_names = list(self._score(sample)) if dev else []
+        if dev and selection.metric not in self.score_names:
             cause = f"{selection.metric} cannot be measured for this model on this file"
             raise CorpusError(cause, "Choose another score with --best_eval_key.", dev[0].path)
 
-    def judge(self, progress: Progress) -> bool:
-        """Updates `progress`, and returns whether the model is now among the best."""
+    def score(self) -> dict[str, float]:
+        """Returns the model's scores on dev, by names such as "parse.las"."""
+        return self._score(self._dev) if self._dev else {}
+
+    def rank(self, scores: dict[str, float], progress: Progress) -> bool:
+        """Enters `scores` in `progress`, and returns whether the model is now among the best."""
         if not self._dev:
             progress.best = [{"step": progress.step}]
             return True
-        scores = self._score(self._dev)
         for name, value in scores.items():
             tf.summary.scalar(f"dev/{name}", value, progress.step)
         entry = {"step": progress.step, "score": scores[self._selection.metric], "scores": scores}
@@ -77,7 +85,7 @@ class Selector:
         )
         groups = scores.as_dict()
         if abilities.needs_parse:
-            groups.pop("parse", None)  # The trees that were supplied, against themselves.
+            groups.pop("parse", None)  # It would compare the supplied trees with themselves.
         return {f"{group}.{name}": v for group in groups for name, v in groups[group].items()}
 
 

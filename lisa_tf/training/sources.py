@@ -11,17 +11,17 @@ from lisa_tf.errors import ConfigError
 
 @dataclass(frozen=True)
 class Source:
-    """Sentences, with how much and when they are read.
+    """More sentences to train on, mixed into some or all of the epochs of the training files.
 
-    A run's clock goes from 0 to 1, and the training files are read evenly throughout. So a source
-    that ends at 0.8 leaves the last fifth of their epochs to them alone.
+    `start` and `end` are fractions of those epochs. With 10 epochs and an `end` of 0.8, the source
+    is mixed into the first 8, and the last 2 read the training files alone.
 
     Attributes:
         files: Corpus files, whose formats are recognised.
         sentences: A function that yields more, such as `frame_examples`.
-        weight: How many times each sentence is read. It may be a fraction.
-        start: When on the clock its first batch is read.
-        end: When its last is.
+        weight: How many passes are made over the source in all. It may be a fraction.
+        start: The point, from 0 to 1, at which its first batch is read.
+        end: The point at which its last batch is read.
     """
 
     files: Sequence[str] = ()

@@ -29,7 +29,7 @@ class Trainer:
         seed: int = 0,
     ) -> None:
         self._seed = seed
-        # One batch leaves a CPU's cores idle between its small operations; a second fills them.
+        # A batch's operations are too small to keep all CPU cores busy, so two batches run at once.
         self._at_once = 1 if tf.config.list_logical_devices("GPU") else 2
         self._pool = ThreadPoolExecutor(self._at_once)
         self._model = model
@@ -40,6 +40,7 @@ class Trainer:
         variables = {name: v for name, v in named_variables(model).items() if id(v) in trainable}
         self._weights = {name: variable.value for name, variable in variables.items()}
         self._pretrained = {name for name, v in variables.items() if id(v) in pretrained}
+        self._constraints = {name: v.constraint for name, v in variables.items() if v.constraint}
         self.state: dict[str, tf.Variable] = {}
         with strategy.scope():
             for name, weight in self._weights.items():
@@ -62,6 +63,7 @@ class Trainer:
             if not tf.config.functions_run_eagerly():
                 specs = batches.element_spec, tf.TensorSpec([2], tf.int64)
                 self._differentiate = self._differentiate.get_concrete_function(*specs)
+        # Dropout masks depend only on the run's seed, the step and the batch, so resuming is exact.
         seeds = [tf.constant([self._seed << 32 | step, n << 20], tf.int64) for n in range(count)]
         total = None
         for start in range(0, count, self._at_once):
@@ -70,12 +72,12 @@ class Trainer:
                 total = part if total is None else self._add(total, part)
         measures = self._apply(total, tf.constant(float(step)), tf.constant(factor, tf.float32))
         first = self._strategy.experimental_local_results(measures)[0]
-        # One copy to the host stays, so that a run ends at the step whose loss is not finite.
+        # This waits for the device at every step, so that a run stops at the first NaN loss.
         return dict(zip(first, tf.stack(list(first.values())).numpy().tolist(), strict=True))
 
     @contextmanager
     def averaged_weights(self) -> Iterator[None]:
-        """Gives the model its averaged weights for a while."""
+        """Within this context, the model has the moving average of its weights."""
         weights = self._weights if self._optimization.average_decay else {}
         originals = {name: weight.numpy() for name, weight in weights.items()}
         try:
@@ -106,8 +108,9 @@ class Trainer:
     def update(self, total: Any, step: tf.Tensor, factor: tf.Tensor) -> dict[str, tf.Tensor]:
         """Applies a replica's sum of `gradients`, and returns the losses of all replicas."""
         settings = self._optimization
-        total = tf.nest.map_structure(tf.identity, total)  # Workers can sum only what has a device.
-        # Summing comes before clipping, and then every replica makes the same update to its copy.
+        # An all-reduce across workers needs tensors that are placed on a device.
+        total = tf.nest.map_structure(tf.identity, total)
+        # Gradients are summed and then clipped, so every replica makes the same update to its copy.
         gradients, losses = tf.distribute.get_replica_context().all_reduce("SUM", total)
         norm = tf.linalg.global_norm(list(gradients.values()))
         scale = tf.minimum(1.0, settings.clip_norm / norm) if settings.clip_norm else 1.0
@@ -118,6 +121,8 @@ class Trainer:
                 _subtract(weight, rate * settings.weight_decay, weight)
             slots = self.state[f"{name}/first"], self.state[f"{name}/second"]
             settings.optimizer.update(weight, slots, gradient * scale, rate, step)
+            if constraint := self._constraints.get(name):
+                tf.raw_ops.AssignVariableOp(resource=weight.handle, value=constraint(weight))
             if settings.average_decay:
                 average = self.state[f"{name}/average"]
                 _subtract(average, 1 - decay, average - weight)
@@ -127,11 +132,12 @@ class Trainer:
         settings = self._optimization
         if name in self._pretrained:
             return settings.pretrained_learning_rate
-        return settings.learning_rate * (settings.embedding_factor if name.endswith("table") else 1)
+        is_embedding = name.endswith(("table", "embeddings"))  # In our layer, and in Keras's.
+        return settings.learning_rate * (settings.embedding_factor if is_embedding else 1)
 
 
 def _subtract(variable: tf.Variable, share: tf.Tensor, of: Any) -> None:
-    """Changes this replica's copy of `variable`, in one operation."""
+    """Computes `variable -= share * of` on this replica's copy, in one fused operation."""
     tf.raw_ops.ResourceApplyGradientDescent(var=variable.handle, alpha=share, delta=of)
 
 

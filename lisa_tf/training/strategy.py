@@ -15,7 +15,7 @@ _EXAMPLE = '{"cluster": {"worker": ["a:2222", "b:2222"]}, "task": {"type": "work
 
 
 def make_strategy(num_gpus: int | None = None, kind: str | None = None) -> tf.distribute.Strategy:
-    """Returns a strategy. One over several workers must precede TensorFlow's first operation.
+    """Returns a strategy. For several workers, call this before TensorFlow runs any operation.
 
     Args:
         num_gpus: How many of this machine's GPUs to use; by default one, or all if mirrored.

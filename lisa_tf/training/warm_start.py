@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 def copy_matching_weights(old: Model, new: Model) -> None:
     """Copies each weight that has the same name and shape in both.
 
-    A shallower transformer takes evenly spaced layers, the first and the last among them.
+    A transformer with fewer layers copies evenly spaced ones, including the first and the last.
     """
     sources, parts = named_variables(old), dict(named_parts(old))
     for name, layer in named_parts(new):

@@ -44,7 +44,7 @@ def test_a_mistake_in_training_has_a_cause_and_a_cure(tmp_path, args, message):
         ("Lisa.size = 2", "Lisa has no setting size.\nDid you mean sizes"),
         ("Size.layers = 2", "there is no Size to configure.\nDid you mean Sizes"),
         ("Experiment.model = @Lissa", "there is no Lissa to configure.\nDid you mean Lisa"),
-        ("LAYERS = 2", "nothing reads the macro LAYERS"),
+        ("LAYERS = 2", "nothing in this experiment reads the macro LAYERS"),
         ("Experiment.seed = %SEED", "the macro SEED is never set"),
         ("Wiring.parser = biaffine", ".* is not gin"),
         ("include 'absent.gin'", ".*absent.gin"),

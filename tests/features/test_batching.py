@@ -18,9 +18,9 @@ from lisa_tf.training.plans import UpdatePlan
 
 def test_an_epoch_holds_each_sentence_once_within_every_limit():
     plan = UpdatePlan(support.TRAIN, Batching(60, 7, 8, accumulate=3), seed=1)
-    batches = [batch for update in plan.epoch(2) for batch in update]
+    epoch = islice(plan.updates(2 * plan.steps_per_epoch), plan.steps_per_epoch)
+    batches = [batch for update in epoch for batch in update]
     assert sorted(s.line for b in batches for s in b) == [s.line for s in support.TRAIN]
-    assert len(plan.epoch(2)) == plan.steps_per_epoch
     for batch in batches:
         assert len(batch) * max(map(len, batch)) <= 60
         assert len(batch) <= 7
@@ -43,7 +43,8 @@ def test_replicas_get_whole_batches_only_if_those_go_round_and_cost_the_same():
 
 def test_real_batches_hold_little_padding(shared):
     corpus = read_corpus([shared / "ewt/train.bio"])
-    updates = UpdatePlan(corpus, Batching(1500), 0).epoch(0)
+    plan = UpdatePlan(corpus, Batching(1500), 0)
+    updates = islice(plan.updates(0), plan.steps_per_epoch)
     assert sum(len(b) * max(map(len, b)) for [b] in updates) < 1.03 * sum(map(len, corpus))
 
 

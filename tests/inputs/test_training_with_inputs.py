@@ -6,6 +6,7 @@ from serving import served_tags, tags_of
 
 import lisa_tf
 from lisa_tf.labeler.evaluation import evaluate
+from lisa_tf.storage.shipped_configs import find_config
 
 INPUTS = {
     "hub": ("inputs/elmo", {"--elmo": "hub"}),
@@ -25,11 +26,13 @@ def test_a_model_trains_resumes_and_exports_without_the_original_weights(
     source, run = shutil.copytree(weights, tmp_path / "source"), tmp_path / "run"
     # The stand-in module has 64 small vectors for all words, so the model must lean on context.
     steps, convolutions = (180, 48) if name == "hub" else (100, 0)
-    args = support.tiny_run(run, config, support.DATA / "no_dropout.gin", steps=steps) + [
-        f"{k}={source / v}" for k, v in flags.items()
-    ]
-    args += ["--hparams", f"eval_every_steps={steps}"]
-    args += ["--gin_param", f"Sizes.convolutions = {convolutions}"]
+    # The tiny LISA's settings are those that fit this input and this model.
+    files = support.DATA / "tiny.gin", find_config(config), support.DATA / "no_dropout.gin"
+    lines = [*(f"include '{file}'" for file in files), f"Sizes.convolutions = {convolutions}"]
+    lines += [f"Optimization.max_steps = {steps}", f"Selection.every_steps = {steps}"]
+    args = ["train", "ewt-lisa-small", *support.FILES, "--save_dir", run]
+    args += [f"--gin_param_if_used={line}" for line in lines]
+    args += [f"{flag}={source / path}" for flag, path in flags.items()]
     args += ["--mixed_precision"] * (name == "glove-and-cached-elmo")
     # One that is stopped at its last step is only left to export, which saves compiling again.
     stop = 50 if name == "glove-and-cached-elmo" else steps

@@ -5,6 +5,7 @@ import tensorflow as tf
 
 from lisa_tf.cli.hparams import translate_hparams
 from lisa_tf.storage.shipped_configs import shipped_configs
+from lisa_tf.training.config.effect import settings_of
 from lisa_tf.training.config.experiment import configured
 from lisa_tf.training.feeding import distribute
 from lisa_tf.training.step import Trainer
@@ -13,23 +14,19 @@ EXPERIMENTS = [name for name in shipped_configs() if "/" not in name]
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
-def test_every_shipped_experiment_takes_a_step(name, weights):
+def test_every_shipped_experiment_takes_a_step(name, weights, eagerly):
     sources = {"words.vectors": "vectors.txt", "elmo.source": "elmo", "transformer.source": "bert"}
     lines = support.TOY_SIZES + [f"{key} = '{weights / path}'" for key, path in sources.items()]
     lines.append("transformer.layers = None")
     lines.append(f"frame_lexicon.folder = '{support.FRAMES}'")
-    if name.endswith("glove"):
-        lines.append("Sizes.convolutions = 4")
-    with configured([name], gin_params=lines) as (experiment, _):
+    with configured([name]) as (_, config):
+        if settings_of(config).get("Sizes.convolutions"):
+            lines.append("Sizes.convolutions = 4")
+    with configured([name], if_used=lines) as (experiment, _):
         model = experiment.make_model(support.TRAIN, support.TRAIN)
     before, strategy = model.get_weights(), tf.distribute.get_strategy()
     trainer = Trainer(model, experiment.optimization, strategy)
-    # Uncompiled, a single step takes a tenth of the time. Other tests compile each family.
-    tf.config.run_functions_eagerly(True)
-    try:
-        measures = trainer.step(distribute([[support.TRAIN[:2]]], strategy), 1, 1, 1.0)
-    finally:
-        tf.config.run_functions_eagerly(False)
+    measures = trainer.step(distribute([[support.TRAIN[:2]]], strategy), 1, 1, 1.0)
     assert 0 < measures["loss"] < np.inf
     after = model.get_weights()
     assert all(np.isfinite(weight).all() for weight in after)
@@ -62,7 +59,7 @@ def test_every_family_accepts_all_of_the_originals_hparams(name):
     assert (settings.learning_rate, settings.average_decay) == (0.5, 0.5)
     assert (settings.epochs, settings.clip_norm, experiment.seed) == (3, 3, 3)
     assert (experiment.batching.sentences, experiment.selection.every_steps) == (3, 3)
-    assert experiment.optimization.optimizer.epsilon == 0.5 or name == "conll05-tpf"
+    assert experiment.optimization.optimizer.epsilon == 0.5
 
 
 def test_gin_params_win_over_flags_and_a_file_may_come_from_windows(tmp_path):

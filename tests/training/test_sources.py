@@ -13,14 +13,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lisa_tf import layers, models
-from lisa_tf.corpus import Sentence
+from lisa_tf.corpus import Sentence, read_corpus
 from lisa_tf.corpus.formats import reading
 from lisa_tf.corpus.on_disk import StoredCorpus
 from lisa_tf.corpus.overlap import HeldOut
 from lisa_tf.errors import ConfigError
 from lisa_tf.features.batching import Batching
+from lisa_tf.features.labels import Labels
 from lisa_tf.pretrained import load_transformer
-from lisa_tf.training import Experiment, Source
+from lisa_tf.training import Experiment, Source, embedders
 from lisa_tf.training.data import TrainingData
 from lisa_tf.training.plans import MixedPlan, Share
 from lisa_tf.training.run_directory import RunDirectory
@@ -36,7 +37,7 @@ def sentence(text):
 
 
 def experiment(**settings):
-    return Experiment(init_from="unused", **settings)
+    return Experiment(models.Lisa, [embedders.words], **settings)
 
 
 def test_a_source_is_read_as_often_and_when_it_asks():
@@ -105,7 +106,9 @@ def test_a_source_that_cannot_be_read_is_refused(wrong):
         replace(Source(["a.bio"]), **wrong)
 
 
-def test_a_run_selects_on_rolesets_and_notices_when_they_change(tmp_path):
+def test_a_run_selects_on_rolesets_and_notices_when_they_change(
+    tmp_path, eagerly, export_without_graph
+):
     corpus = tmp_path / "train.bio"
     corpus.write_text(support.TRAIN_FILE.read_text())
     arguments = [*support.tiny_run(tmp_path / "run", steps=1), "--train_files", corpus]
@@ -116,6 +119,28 @@ def test_a_run_selects_on_rolesets_and_notices_when_they_change(tmp_path):
     assert best["score"] == best["scores"]["rolesets.accuracy"] > 0
     corpus.write_text(support.TRAIN_FILE.read_text().replace("\t02\tpaint", "\t01\tpaint"))
     assert "started on other rolesets" in support.refusal(*arguments)
+
+
+def roles_of(data):
+    return {tag[2:] for s in data.corpus for frame in s.frames for tag in frame.tags} - {""}
+
+
+def test_a0_and_arg0_are_one_label_spelt_as_the_model_or_the_first_file_does(tmp_path):
+    long, short = support.DEV_FILE, tmp_path / "short.bio"
+    short.write_text(long.read_text().replace("-ARG", "-A"))
+
+    def read(*files, checkpoint=None, **settings):
+        return roles_of(TrainingData(experiment(train_files=files, **settings), checkpoint))
+
+    assert {"ARG0", "ARGM-TMP"} <= read(long)
+    assert {"A0", "AM-TMP"} <= read(short)
+    assert (read(long, short), read(short, long)) == (read(long), read(short))
+    assert read(short, sources=[Source([long])]) == read(short)
+    assert read(short, init_from="bundled") == read(short, warm_start="bundled") == read(long)
+    # A run that an earlier release started with both labels resumes with both.
+    both = Labels.count(read_corpus([long, short]))
+    models.save_model(tiny_models.tiny_lisa(labels=both), tmp_path / "old")
+    assert read(long, short, checkpoint=tmp_path / "old") == read(long) | read(short)
 
 
 def test_a_warm_start_copies_what_fits_and_spreads_the_layers(weights):

@@ -78,7 +78,8 @@ def test_an_update_is_the_clipped_gradient_of_all_its_batches_on_all_replicas(mi
 
     weights = {name: w for name, w in named_variables(twin).items() if w.trainable}
     with tf.GradientTape() as tape:
-        loss = sum(twin.compute_losses(tiny_models.training_batch(support.TRAIN[:6])).values())
+        prepared = twin.prepare(tiny_models.training_batch(support.TRAIN[:6]))
+        loss = sum(twin.step_losses(prepared).values())
     gradients = [tf.convert_to_tensor(g) for g in tape.gradient(loss, list(weights.values()))]
     clipped, norm = tf.clip_by_global_norm(gradients, 0.5)
     assert norm > 0.5
