@@ -1,4 +1,4 @@
-"""Deals a corpus into folds, for jackknifing and for ensembles."""
+"""Splits a corpus into folds, for jackknifing and for ensembles."""
 
 import hashlib
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from lisa_tf.corpus.sentence import Sentence
 def deal_into_folds(corpus: Sequence[Sentence], folds: int) -> list[int]:
     """Returns each sentence's fold, whatever a run's seed. Copies of a sentence share one."""
     numbers: dict[bytes, int] = {}
-    # Hashes stand for the words, which a corpus on disk has too many of to hold.
+    # Only hashes are kept, since a corpus on disk may not fit in memory.
     keys = (hashlib.blake2b(ascii(s.words).encode(), digest_size=16).digest() for s in corpus)
     distinct = [numbers.setdefault(key, len(numbers)) for key in keys]
     # Unlike NumPy's newer generators, this one gives the same numbers in every version.

@@ -1,4 +1,4 @@
-"""Recognises training sentences that would give away dev or test."""
+"""Finds training sentences that overlap dev or test, and so would leak them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,9 +9,9 @@ RUN = 7
 
 
 class HeldOut:
-    """Holds a sentence if one of `sentences` is the same, or shares a run of `RUN` words with it.
+    """`sentence in held_out` if it equals one of `sentences`, or shares a `RUN`-gram with one.
 
-    Case is ignored, and a run counts with or without its punctuation.
+    Case is ignored. Words are compared both with and without punctuation.
     """
 
     def __init__(self, sentences: Iterable[Sentence]) -> None:

@@ -44,7 +44,7 @@ def locate(model: Models) -> list[Path]:
 
 
 def saved_models(model: Models) -> list[Path]:
-    """Returns the folder that holds each member's trainable form."""
+    """Returns each member's saved model, which in an export lies within `assets.extra`."""
     return [path / SAVED if (path / GRAPH).exists() else path for path in locate(model)]
 
 

@@ -20,6 +20,7 @@ UD = {
     "not-to-release/sources/mail/a.conllu": TREES,
     "LICENSE.txt": "Theirs.",
 }
+UP_COMMIT = "b955f2aa8295834fcd0256c131de641116a8443a"
 PROPBANK = {"data/google/ewt/mail/00/a.gold_skel": SKELETON, "LICENSE": "Theirs too."}
 
 
@@ -60,10 +61,24 @@ def test_a_failed_download_or_a_cut_archive_says_what_to_pass(tmp_path, monkeypa
     assert [path.name for path in tmp_path.iterdir()] == ["ud.tar.gz"]
 
 
+@pytest.mark.parametrize(("train", "dev"), [(1, 3), (3, 1)])
+def test_universal_propbank_is_pinned_and_trains_on_the_larger_portuguese_file(
+    tmp_path, monkeypatch, train, dev
+):
+    sentence = "1\tVai\tir\tVERB\t_\t_\t0\troot\tY\tgo.01\t_\n\n"
+    sizes = {"train": train, "dev": dev}
+    files = {f"UP_Portuguese-Bosque/pt_bosque-up-{s}.conllu": sentence * sizes[s] for s in sizes}
+    url = f"https://github.com/UniversalPropositions/UP-1.0/archive/{UP_COMMIT}.tar.gz"
+    downloads = {url: archive(tmp_path / "up.tar.gz", files)}
+    monkeypatch.setattr(pooch, "retrieve", lambda url, *_, **__: downloads[url])
+    support.lisa("data", "up", tmp_path / "up")
+    assert [len(read_corpus([tmp_path / f"up/{s}.conll09"])) for s in sizes] == [3, 1]
+
+
 def test_the_real_sources_give_the_reference_corpus(shared, tmp_path):
     sources = ["--ud", shared / "sources/UD_English-EWT.tar.gz"]
     sources += ["--propbank", shared / "sources/propbank-release.tar.gz"]
-    support.lisa("data", "ewt", tmp_path / "ewt", *sources)
+    assert support.lisa("data", "ewt", tmp_path / "ewt", *sources).stderr == ""
     for name in ("train.bio", "dev.bio", "test.bio"):
         assert (tmp_path / "ewt" / name).read_bytes() == (shared / "ewt" / name).read_bytes()
 

@@ -21,8 +21,8 @@ class Source:
 
     Attributes:
         flag: The flag that passes a local copy.
-        wanted: Matches the paths that are needed. It must admit no "..".
-        landmark: A folder that any copy has.
+        wanted: Matches the paths that are needed. It must never match "..".
+        landmark: A folder that every copy has, by which a wrong path is noticed.
     """
 
     repository: str
@@ -50,7 +50,7 @@ class Source:
 
     def _download(self) -> Path:
         try:
-            # GitHub does not promise the bytes of its archives, so the commit is the only pin.
+            # GitHub's archives have no stable checksum, so only the commit is pinned.
             name = f"{self.commit}.tar.gz"
             return Path(pooch.retrieve(self.url, None, name, cache_folder(), progressbar=True))
         except OSError as error:
@@ -58,7 +58,7 @@ class Source:
             raise CorpusError(cause, self._cure) from error
 
     def _unpack(self, path: Path, scratch: Path) -> Path:
-        """Copies the contents of plain files with wanted names, so nothing can land elsewhere."""
+        """Extracts only regular files with wanted names, so that all lands within `scratch`."""
         size = 0
         try:
             with tarfile.open(path, "r|*") as archive:

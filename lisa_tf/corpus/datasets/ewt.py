@@ -82,7 +82,7 @@ def _read_split(ud: Path, propbank: Path, split: str, report: Counter[str]) -> I
 
 
 def _pair(trees: Sequence[Sentence], roles: Sequence[Sentence]) -> list[tuple[Sentence, Sentence]]:
-    """Pairs sentences of equal length: in order, or by runs if the two counts differ."""
+    """Pairs sentences of equal length. If the counts differ, it aligns the lists of lengths."""
     if len(trees) == len(roles):
         return [pair for pair in zip(trees, roles, strict=True) if len(pair[0]) == len(pair[1])]
     lengths = [[len(sentence) for sentence in side] for side in (trees, roles)]

@@ -15,7 +15,7 @@ from lisa_tf.files import atomic_directory
 
 UP = Source(
     "UniversalPropositions/UP-1.0",
-    "master",
+    "b955f2aa8295834fcd0256c131de641116a8443a",
     "--source",
     r"UP_[\w-]+/\w+-up-(?:train|dev|test)\.conllu",
     ".",
@@ -38,6 +38,7 @@ def build_up(folder: Path, source: Path | None = None) -> dict[str, list[Sentenc
             if match := _FILE.fullmatch(path.name):
                 sentences = list(read_columns(path, "conllu", layouts=_LAYOUTS))
                 corpora.setdefault(match[1], {})[match[2]] = sentences
+    _undo_portuguese_swap(corpora.get("pt_bosque", {}))
     files: dict[str, list[Sentence]] = {}
     for name, splits in corpora.items():
         if "train" not in splits:
@@ -55,3 +56,10 @@ def build_up(folder: Path, source: Path | None = None) -> dict[str, list[Sentenc
             text = "".join(map(format_conll09, sentences))
             (partial / f"{name}.conll09").write_text(text, encoding="utf-8")
     return files
+
+
+def _undo_portuguese_swap(splits: dict[str, list[Sentence]]) -> None:
+    """The repository has the names of the Portuguese training and dev files the wrong way round."""
+    # A copy in which someone has already renamed them is left as it is.
+    if "train" in splits and len(splits["train"]) < len(splits.get("dev", ())):
+        splits["train"], splits["dev"] = splits["dev"], splits["train"]

@@ -52,7 +52,7 @@ def _read_spans(table: Table, cells: Sequence[str]) -> Iterator[Span]:
 
 
 def _flatten(table: Table, spans: Sequence[Span]) -> tuple[str, ...]:
-    """Keeps the outermost spans. One that holds the predicate's own goes on after it, as C-ROLE."""
+    """Keeps the outermost spans. One that surrounds the predicate is split into ROLE and C-ROLE."""
     kept: list[Span] = []
     for span in spans:
         verbs = []

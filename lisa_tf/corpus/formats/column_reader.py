@@ -12,10 +12,10 @@ from lisa_tf.corpus.formats.head_roles import (
     read_listed_frames,
 )
 from lisa_tf.corpus.formats.layouts import BRACKETS, LAYOUTS, Layout, declared_layout
+from lisa_tf.corpus.formats.stray_roles import cell_holds_roles
 from lisa_tf.corpus.formats.table import (
     BLANK,
     BLANKS,
-    LIKE_A_ROLE,
     UNREAD,
     Table,
     log_notes,
@@ -28,7 +28,7 @@ from lisa_tf.files import StrPath
 # A comment, a range of words such as 1-2, or an empty node such as 8.1.
 _COMMENT = re.compile(r"\s*(#|\d+[-.]\d+\s)")
 
-_LOOK_AHEAD = 1000  # Sentences, among which one with a predicate must settle the layout.
+_LOOK_AHEAD = 1000  # How many sentences may be read to find one that decides the layout.
 _NO_ROLES = ["#", "propbank", "=", "no-up"]
 _DECLARED = re.compile(r"\s*#\s*global\.columns\s*=\s*(\S.*)")
 _FINNISH_SENSE = re.compile(r"(?:^|\|)PBSENSE=([^|]+)")
@@ -61,7 +61,11 @@ def read_columns(
 
 
 def fit(layout: Layout, table: Table) -> int:
-    """Returns 0 if a sentence's cells belie the layout, and more the better they bear it out."""
+    """Scores how well a sentence fits a layout.
+
+    0 means that its cells rule the layout out, 1 that they are allowed, 2 that the number of
+    columns is right too, and 3 that it also has a predicate.
+    """
     columns = table.columns
 
     def holds(pattern: str, column: Sequence[str]) -> bool:
@@ -105,8 +109,8 @@ def _read(table: Table, layout: Layout) -> Sentence:
     heads = table.heads(layout.head)
     frames = _read_frames(table, layout)
     if frames is None and layout.is_numbered:
-        table.notes[UNREAD] += any(map(LIKE_A_ROLE.search, chain(*table.columns[8:])))
-    # The English Universal PropBank marks so the sentences that nobody annotated.
+        table.notes[UNREAD] += any(map(cell_holds_roles, set(chain(*table.columns[8:]))))
+    # The English Universal PropBank has this comment on sentences that were not annotated.
     if any(line.split() == _NO_ROLES for line in table.skipped):
         frames = None
     return table.sentence(
@@ -121,7 +125,7 @@ def _read(table: Table, layout: Layout) -> Sentence:
 
 
 def _read_frames(table: Table, layout: Layout) -> tuple[Frame, ...] | None:
-    # In the English Universal PropBank, a sentence may stop short of the rolesets.
+    # In the English Universal PropBank, a sentence may lack the column of rolesets.
     if layout.notation is None or max(layout.marks) >= len(table.columns):
         return None
     predicates = _predicates(table, layout)

@@ -14,7 +14,7 @@ _CURE = f"Write the predicate's position from 0, the words, {SEPARATOR} and a ta
 
 
 def read_deep_srl(path: StrPath) -> Iterator[Sentence]:
-    """Yields sentences. Neighbouring lines with the same words and other predicates are one."""
+    """Yields sentences, joining consecutive lines with the same words and different predicates."""
     sentence = None
     frames: dict[int, Frame] = {}
 

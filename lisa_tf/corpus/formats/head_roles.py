@@ -1,4 +1,4 @@
-"""Roles that name words by their place, as in CoNLL-2009 and Universal PropBank.
+"""Roles that refer to words by their position, as in CoNLL-2009 and Universal PropBank.
 
 A role on a head word is a span of one. A predicate with no role of its own is V.
 """
@@ -72,7 +72,7 @@ def _read_list(table: Table, row: int, cells: Sequence[str]) -> Iterable[Span]:
 
 
 def _flatten(frame: Frame, spans: Iterable[Span], table: Table) -> tuple[str, ...]:
-    """Gives each word to the longest span that has it. One that is cut in two goes on as C-ROLE."""
+    """Gives each word to the longest span that covers it. A span's later pieces become C-ROLE."""
     kept, taken = [Span(VERB, frame.predicate, frame.predicate + 1)], {frame.predicate}
     for role, start, end in sorted(spans, key=lambda span: span.start - span.end):
         table.notes[NESTED] += not taken.isdisjoint(range(start, end))

@@ -1,6 +1,6 @@
-"""The formats with a word on each line, as data. `columns.py` reads any of them.
+"""The formats with a word on each line, as data. `column_reader.py` reads any of them.
 
-A format has one layout or several, of which a file's own cells choose one. Columns count from 0.
+Where a format has several layouts, the one that fits the file is used. Columns count from 0.
 """
 
 from collections.abc import Mapping, Sequence
@@ -21,7 +21,7 @@ class Layout:
         cells: Patterns that every cell of a column matches, by which the layout is recognised.
         pos: Columns of tags, of which the first that is not blank is read.
         marks: Columns in which a cell that is not blank marks a predicate.
-        roleset: The whole of one; or else `lemma` and `sense` hold its parts.
+        roleset: The column of whole rolesets. Otherwise `lemma` and `sense` hold their parts.
         no_sense: What stands for an unknown sense, besides a blank.
         roles: The first column of roles.
         notation: "brackets" and "heads" have a column for each predicate, of spans and of head

@@ -26,7 +26,7 @@ _BREAK = re.compile(r"[ \t\r\n]")
 
 
 def split_cells(line: str) -> list[str]:
-    """Splits on tabs and spaces, and on no other white space."""
+    """Splits on tabs and spaces. Other white space, such as a no-break space, is part of a word."""
     cells = line.replace(" ", "\t").split("\t")
     return list(filter(None, cells)) if "" in cells else cells
 

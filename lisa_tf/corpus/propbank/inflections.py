@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from lisa_tf.corpus.propbank.lexicon import ADJECTIVE, NOUN, VERB
 
 _OUR_POS = {"VERB": VERB, "AUX": VERB, "NOUN": NOUN, "ADJ": ADJECTIVE}
-# The frame files are American: these make "organised" and "favours" of their forms.
+# The frame files have American spellings. These add British ones: "organised", "favours".
 _BRITISH = {
     r"(?<=\w\w[iy])z(?=(e|es|ed|ing|ations?)$)": "s",
     r"(?<=\w\w[bdlmnv]o)(?=r(s|ed|ing)?$)": "u",

@@ -94,7 +94,7 @@ class Lexicon:
             name = f"{lemma}.{sense}"
             rolesets.setdefault(name, Roleset(name, {} if sense == LIGHT_VERB else None))
             head, _, particle = lemma.partition("_")
-            # "rollback" holds its own particle.
+            # "rollback" already contains its particle, so the sentence needs no other.
             companion = particle if particle in PARTICLES and particle not in word else ""
             forms = self._forms(head, VERB)
             for form in forms if word in forms else [word]:
@@ -102,7 +102,7 @@ class Lexicon:
         return list(rolesets.values()), candidates
 
     def get_config(self) -> dict[str, Any]:
-        """Returns two texts, with a line for each entry: Keras is slow to walk long lists."""
+        """Returns two strings with a line for each entry, since Keras saves long lists slowly."""
         return {
             "rolesets": "\n".join(map(_format_roleset, self.rolesets)),
             # A form that starts with its lemma, as most do, has ~ in place of it.
