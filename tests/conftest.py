@@ -23,15 +23,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def set_up_tensorflow():
+    import tensorflow as tf
+
+    two_devices = [tf.config.LogicalDeviceConfiguration()] * 2
+    [cpu] = tf.config.list_physical_devices("CPU")
+    tf.config.set_logical_device_configuration(cpu, two_devices)
+    # Most of the time goes to building tiny graphs. Commands in other processes do optimize theirs.
+    tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
+    tf.get_logger().setLevel("ERROR")
+
+
 def pytest_collection_finish():
-    """Sets TensorFlow up if a chosen test imports it. The others start seconds sooner without."""
-    if tf := sys.modules.get("tensorflow"):
-        two_devices = [tf.config.LogicalDeviceConfiguration()] * 2
-        [cpu] = tf.config.list_physical_devices("CPU")
-        tf.config.set_logical_device_configuration(cpu, two_devices)
-        # Most of the time goes to building tiny graphs. Those in other processes stay optimised.
-        tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
-        tf.get_logger().setLevel("ERROR")
+    """Tests that do not import TensorFlow start seconds sooner without it."""
+    if "tensorflow" in sys.modules:
+        set_up_tensorflow()
     gc.freeze()
 
 
@@ -84,12 +90,8 @@ def mirrored():
 
 @pytest.fixture
 def eagerly():
-    """Runs steps without tracing them first, which is quicker for a run of a few steps."""
-    import tensorflow as tf
-
-    tf.config.run_functions_eagerly(True)
-    yield
-    tf.config.run_functions_eagerly(False)
+    with support.eagerly():
+        yield
 
 
 @pytest.fixture

@@ -62,6 +62,7 @@ def descend(strategy):
 
 
 if __name__ == "__main__":
+    tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})  # It is slow.
     strategy = make_strategy()
-    np.savez(sys.argv[1], **descend(strategy))
+    np.savez(f"{sys.argv[1]}/{strategy.cluster_resolver.task_id}.npz", **descend(strategy))
     Cluster(strategy).wait()

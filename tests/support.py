@@ -1,9 +1,10 @@
-"""Sample data and ways to run commands. It does not import TensorFlow."""
+"""Sample data and ways to run commands. Importing it does not import TensorFlow."""
 
 import json
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,6 +39,18 @@ def lisa(*args, status=0, stdin=None):
     result = CliRunner().invoke(main, list(map(str, args)), stdin, catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
+
+
+@contextmanager
+def eagerly():
+    """Runs TensorFlow's functions without tracing them, which is quicker for a few steps."""
+    import tensorflow as tf
+
+    tf.config.run_functions_eagerly(True)
+    try:
+        yield
+    finally:
+        tf.config.run_functions_eagerly(False)
 
 
 def refusal(*args):

@@ -159,8 +159,8 @@ def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
             with configured(
                 configs,
                 flags | translated,
-                [*gin_param, *more],
-                if_used=gin_param_if_used,
+                gin_param,
+                if_used=[*gin_param_if_used, *more],
                 save_dir=rest.get("save_dir"),
                 quiet=next(calls) > 0,
             ) as (experiment, config):

@@ -15,6 +15,7 @@ from lisa_tf.corpus import read_corpus
 from lisa_tf.corpus.folds import deal_into_folds
 from lisa_tf.corpus.formats.conllu import format_conllu
 from lisa_tf.labeler.loading import open_model
+from lisa_tf.training import benchmark
 
 
 def scores(*args):
@@ -94,6 +95,7 @@ def test_the_originals_launchers_map_its_arguments(trained):
 
 def test_the_benchmark_relates_speed_to_the_matmul_rate(monkeypatch):
     monkeypatch.setattr("timeit.repeat", lambda *_, **__: [4.0, 2.0])
+    monkeypatch.setattr(benchmark, "_MATMUL", benchmark._MATMUL.replace("repeat=30", "repeat=1"))
     [figures] = scores("benchmark", support.DATA / "tiny.gin", *support.FILES)
     trained = figures["train_tokens_per_second"] * figures["train_seconds"]
     assert trained == pytest.approx(sum(map(len, support.TRAIN)))
@@ -108,15 +110,15 @@ def test_the_benchmark_relates_speed_to_the_matmul_rate(monkeypatch):
 TINY_PARSER = ["ewt-parser-small", "--gin_param", "Parser.depth = 1"]
 
 
-def test_jackknifing_parses_each_fold_with_a_model_that_never_saw_it(tmp_path):
+def test_jackknifing_parses_each_fold_with_a_model_that_never_saw_it(tmp_path, eagerly):
     args = ["jackknife", *TINY_PARSER, "--train_files", DEV_FILE, "--save_dir", tmp_path]
     args += [
         "--dev_files",
         DEV_FILE,
         "--folds",
         2,
-        "--hparams",
-        "num_train_epochs=1",
+        "--gin_param",
+        "Optimization.max_steps = 1",
         "--gin_param",
         "words.min_count = 1",
     ]
@@ -136,10 +138,12 @@ def test_jackknifing_parses_each_fold_with_a_model_that_never_saw_it(tmp_path):
     assert "Training" not in support.lisa(*args).stderr
 
 
-def test_ensemble_members_share_labels_that_their_own_folds_lack(tmp_path):
+def test_ensemble_members_share_labels_that_their_own_folds_lack(
+    tmp_path, eagerly, export_without_graph
+):
     data, run = tmp_path / "data.bio", tmp_path / "run"
     data.write_text(DEV_FILE.read_text().replace("B-ARGM-MOD", "B-RARE", 1))
     args = ["ensemble", support.DATA / "tiny.gin", "--train_files", data, "--save_dir", run]
-    printed = support.lisa(*args, "--members", 2, "--hparams", "num_train_epochs=1").stdout
+    printed = support.lisa(*args, "--members", 2, "--gin_param=Optimization.max_steps = 1").stdout
     assert printed == f"{run}/export/1\n"
     assert ["B-RARE" in member.labels.tags for member in open_model(run).members] == [True, True]

@@ -2,7 +2,15 @@ import pytest
 
 from lisa_tf.corpus import read_corpus
 
-ROLES = ["Role=ARG0", "SRL=A1", "Arg1=2", "Note=B-A0", "X=2:ARGM-TMP", "Gloss=x|PropBank=arg0", "A0"]
+ROLES = [
+    "Role=ARG0",
+    "SRL=A1",
+    "Arg1=2",
+    "Note=B-A0",
+    "X=2:ARGM-TMP",
+    "Gloss=x|PropBank=arg0",
+    "A0",
+]
 OTHER_THINGS = [
     r"SpacesAfter=\u00A0",
     "CorrectForm=A4",

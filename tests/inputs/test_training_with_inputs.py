@@ -6,7 +6,6 @@ from serving import served_tags, tags_of
 
 import lisa_tf
 from lisa_tf.labeler.evaluation import evaluate
-from lisa_tf.storage.shipped_configs import find_config
 
 INPUTS = {
     "hub": ("inputs/elmo", {"--elmo": "hub"}),
@@ -26,11 +25,12 @@ def test_a_model_trains_resumes_and_exports_without_the_original_weights(
     source, run = shutil.copytree(weights, tmp_path / "source"), tmp_path / "run"
     # The stand-in module has 64 small vectors for all words, so the model must lean on context.
     steps, convolutions = (180, 48) if name == "hub" else (100, 0)
-    # The tiny LISA's settings are those that fit this input and this model.
-    files = support.DATA / "tiny.gin", find_config(config), support.DATA / "no_dropout.gin"
-    lines = [*(f"include '{file}'" for file in files), f"Sizes.convolutions = {convolutions}"]
+    # The tiny LISA's settings, as far as they apply to this input and this model.
+    text = "".join((support.DATA / file).read_text() for file in ("tiny.gin", "no_dropout.gin"))
+    lines = [x for x in text.splitlines() if not x.startswith(("include", "Experiment.inputs"))]
+    lines += [f"Sizes.convolutions = {convolutions}"]
     lines += [f"Optimization.max_steps = {steps}", f"Selection.every_steps = {steps}"]
-    args = ["train", "ewt-lisa-small", *support.FILES, "--save_dir", run]
+    args = ["train", "ewt-lisa-small", config, *support.FILES, "--save_dir", run]
     args += [f"--gin_param_if_used={line}" for line in lines]
     args += [f"{flag}={source / path}" for flag, path in flags.items()]
     args += ["--mixed_precision"] * (name == "glove-and-cached-elmo")

@@ -61,7 +61,9 @@ def test_labelling_resumes_and_grows_by_whole_shards(tmp_path, monkeypatch):
         pass
 
 
-def test_a_student_learns_a_teachers_roles_from_text_alone(trained, tmp_path, interrupt_at):
+def test_a_student_learns_a_teachers_roles_from_text_alone(
+    trained, tmp_path, interrupt_at, export_without_graph
+):
     text = [" ".join(sentence.words) + "\r\n" for sentence in support.TRAIN]
     (tmp_path / "pets.a.txt").write_text("".join(text[:100]), "utf-8-sig")
     (tmp_path / "chores.b.txt.xz").write_bytes(lzma.compress("".join(text[100:]).encode()))
@@ -69,7 +71,7 @@ def test_a_student_learns_a_teachers_roles_from_text_alone(trained, tmp_path, in
     arguments = ["distil", trained, "--text", *files, support.DATA / "tiny.gin", "--save_dir", run]
     arguments += ["--dev_files", support.DEV_FILE, "--gin_param", "Experiment.corpus = None"]
     arguments += ["--passes", 9, "--text_format", "lines"]
-    with interrupt_at(2):
+    with interrupt_at(2), support.eagerly():
         support.lisa(*arguments, status=130)
     with mock.patch(
         "lisa_tf.training.distillation.recipe.load_labeler", side_effect=AssertionError

@@ -13,20 +13,29 @@ from lisa_tf.training.step import Trainer
 EXPERIMENTS = [name for name in shipped_configs() if "/" not in name]
 
 
+def settings_in(name):
+    with configured([name]) as (_, config):
+        return settings_of(config)
+
+
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_every_shipped_experiment_takes_a_step(name, weights, eagerly):
     sources = {"words.vectors": "vectors.txt", "elmo.source": "elmo", "transformer.source": "bert"}
     lines = support.TOY_SIZES + [f"{key} = '{weights / path}'" for key, path in sources.items()]
     lines.append("transformer.layers = None")
     lines.append(f"frame_lexicon.folder = '{support.FRAMES}'")
-    with configured([name]) as (_, config):
-        if settings_of(config).get("Sizes.convolutions"):
-            lines.append("Sizes.convolutions = 4")
+    settings = settings_in(name)
+    lines.append(f"Sizes.convolutions = {min(settings.get('Sizes.convolutions', 0), 4)}")
+    # Layers above the last that is wired to anything only repeat the one below.
+    wired = [settings.get(f"Wiring.{task}_layer") or 0 for task in ("pos", "parse")]
+    for kind in ("parse", "pos", "relation"):
+        wired += [layer for layer, _ in settings.get(f"Wiring.{kind}_heads", ())]
+    lines += [f"Sizes.layers = {max(wired) + 1}", "Parser.depth = 1"]
     with configured([name], if_used=lines) as (experiment, _):
         model = experiment.make_model(support.TRAIN, support.TRAIN)
     before, strategy = model.get_weights(), tf.distribute.get_strategy()
     trainer = Trainer(model, experiment.optimization, strategy)
-    measures = trainer.step(distribute([[support.TRAIN[:2]]], strategy), 1, 1, 1.0)
+    measures = trainer.step(distribute([[sorted(support.TRAIN, key=len)[:2]]], strategy), 1, 1, 1.0)
     assert 0 < measures["loss"] < np.inf
     after = model.get_weights()
     assert all(np.isfinite(weight).all() for weight in after)

@@ -18,6 +18,14 @@ from lisa_tf.storage.runs import Run
 pytestmark = pytest.mark.usefixtures("eagerly", "export_without_graph")
 callbacks = keras.callbacks
 F1 = "val_srl_strict_f1"
+SMALLEST = {
+    **{f"Sizes.{name}": 1 for name in ("layers", "heads", "window")},
+    **{f"Sizes.{name}": 4 for name in ("head_size", "hidden", "mlp")},
+    **{f"Sizes.{name}": 0 for name in ("convolutions", "max_distance")},
+    **{f"Dropouts.{name}": 0 for name in ("hidden", "residual", "mlp", "bilinear")},
+    **{"Batching.sentences": 3, "Batching.accumulate": 1, "Batching.min_batches": 1},
+    **{"Experiment.inputs": ["@words"], "Optimization.learning_rate": 0.02},
+}
 
 
 @gin.register
@@ -32,11 +40,10 @@ def train(tmp_path):
     data.write_text("\n\n".join(support.DEV_FILE.read_text().split("\n\n")[:6]))
 
     def run(name="run", epochs=2, callbacks=(), **more):
-        bindings = {"Optimization.epochs": np.int64(epochs), "Selection.every_steps": None}
-        bindings |= {"Batching.sentences": 3, "Batching.accumulate": 1}
+        bindings = {"Optimization.epochs": np.int64(epochs), **SMALLEST}
         bindings |= {name.replace("__", "."): value for name, value in more.items()}
         files = {"train_files": data, "dev_files": [str(data)]}
-        config = support.DATA / "tiny.gin"
+        config = "ewt-sa-small"
         return lisa_tf.train(
             config, tmp_path / name, bindings=bindings, callbacks=callbacks, **files
         )

@@ -40,7 +40,7 @@ def test_a_run_without_its_checkpoints_keeps_its_model_and_still_opens(run):
 
 
 def test_after_a_damaged_checkpoint_and_a_full_disk_a_run_ends_as_it_would_have(
-    run, trained, monkeypatch
+    run, trained, monkeypatch, interrupt_at
 ):
     assert {path.name for path in (run / "checkpoints").iterdir()} == {"step-90", "step-120"}
     (run / "checkpoints/step-120/progress.json").write_text('{"step": 1')
@@ -52,7 +52,7 @@ def test_after_a_damaged_checkpoint_and_a_full_disk_a_run_ends_as_it_would_have(
         write_bytes(path, data[:100])
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    with monkeypatch.context() as patch:
+    with monkeypatch.context() as patch, support.eagerly(), interrupt_at(91):
         patch.setattr(Path, "write_bytes", fill_the_disk)
         said = resume(run, 2)
     assert "checksum differs). Using step-90" in said

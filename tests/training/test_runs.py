@@ -35,9 +35,11 @@ def test_a_run_keeps_its_config_best_models_summaries_and_export(trained):
     assert {"train/loss", "train/learning_rate", "dev/srl_strict.f1"} <= tags
 
 
-def test_a_killed_run_resumes_to_the_same_bytes(trained, tmp_path):
+def test_a_killed_run_resumes_to_the_same_bytes(trained, tmp_path, export_without_graph):
     args = [*support.tiny_run(tmp_path), "--keep_k_best_models", 2]
-    command = [sys.executable, "-c", "import conftest, support; support.main()", *map(str, args)]
+    # TensorFlow is set up as it is here, since optimizing a graph changes how its sums round.
+    code = "import conftest, support, tensorflow; conftest.set_up_tensorflow(); support.main()"
+    command = [sys.executable, "-c", code, *map(str, args)]
     with subprocess.Popen(
         command, cwd=support.ROOT / "tests", stderr=subprocess.DEVNULL
     ) as process:
@@ -77,7 +79,7 @@ def test_a_folder_that_is_in_use_is_refused(tmp_path):
         assert "another process" in support.refusal(*support.tiny_run(tmp_path))
 
 
-def test_patience_ends_a_run_whose_data_may_not_change_afterwards(tmp_path):
+def test_patience_ends_a_run_whose_data_may_not_change_afterwards(tmp_path, eagerly):
     data = shutil.copy(support.DEV_FILE, tmp_path / "data.bio")
     lines = [f"Experiment.{name}_files = ['{data}']" for name in ("train", "dev")]
     lines += [
@@ -94,7 +96,9 @@ def test_patience_ends_a_run_whose_data_may_not_change_afterwards(tmp_path):
     assert "started on other sentences" in support.refusal(*args)
 
 
-def test_fine_tuning_on_bare_lines_learns_a_new_role_and_keeps_the_rest(trained, tmp_path):
+def test_fine_tuning_on_bare_lines_learns_a_new_role_and_keeps_the_rest(
+    trained, tmp_path, export_without_graph
+):
     lines = [
         f"{f.predicate} {' '.join(s.words)} ||| {' '.join(f.tags).replace('ARG0', 'DOER')}\n"
         for s in support.TRAIN[:20]

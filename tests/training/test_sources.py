@@ -118,7 +118,7 @@ def test_a_run_selects_on_rolesets_and_notices_when_they_change(
     [best] = RunDirectory(tmp_path / "run").progress().best
     assert best["score"] == best["scores"]["rolesets.accuracy"] > 0
     corpus.write_text(support.TRAIN_FILE.read_text().replace("\t02\tpaint", "\t01\tpaint"))
-    assert "started on other rolesets" in support.refusal(*arguments)
+    assert "started on other sentences, rolesets" in support.refusal(*arguments)
 
 
 def roles_of(data):

@@ -1,6 +1,5 @@
 import json
 import os
-import runpy
 import signal
 import subprocess
 import sys
@@ -19,21 +18,51 @@ from lisa_tf.training.run_directory import RunDirectory
 LAUNCHER = support.ROOT / "bin/launch"
 
 
+def has_namespaces():
+    code = "import runpy, sys; runpy.run_path(sys.argv[1])['enter_private_network']()"
+    return not subprocess.run(
+        [sys.executable, "-c", code, LAUNCHER], capture_output=True
+    ).returncode
+
+
+needs_namespaces = pytest.mark.skipif(not has_namespaces(), reason="needs a network namespace")
+
+
+def launch(*command, prelude=""):
+    """Starts two workers of any command, as bin/launch starts those of `lisa`."""
+    code = f"{prelude}\nimport runpy, sys\n"
+    code += "sys.exit(runpy.run_path(sys.argv[1])['launch'](sys.argv[2:], 2))"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, "-c", code, LAUNCHER, *command], **pipes)
+
+
+@needs_namespaces
+def test_the_workers_share_a_network_that_has_only_loopback():
+    code = "import os, socket; links = [name for _, name in socket.if_nameindex()]\n"
+    code += "os.write(1, f'{os.readlink(\"/proc/self/ns/net\")} {links}\\n'.encode())"
+    first, second = launch(sys.executable, "-c", code).communicate()[0].splitlines()
+    assert first == second
+    assert first.endswith(" ['lo']")
+    assert first.split()[0] != str(Path("/proc/self/ns/net").readlink())
+
+
+def test_without_a_private_network_no_worker_starts():
+    process = launch(sys.executable, "-c", "print(1)", prelude="import sys; sys.platform = 'other'")
+    printed, said = process.communicate()
+    assert (process.returncode, printed, "--open_ports" in said) == (2, "", True)
+
+
+@needs_namespaces
 def test_one_replica_two_replicas_and_two_workers_reach_the_same_weights(tmp_path, mirrored):
-    launcher = runpy.run_path(LAUNCHER)
-    addresses, script = launcher["free_addresses"](2), support.ROOT / "tests/descent.py"
     paths = [tmp_path / f"{index}.npz" for index in range(2)]
-    workers = [
-        launcher["start"]([sys.executable, script, path], addresses, index, 0)
-        for index, path in enumerate(paths)
-    ]
+    launcher = launch(sys.executable, support.ROOT / "tests/descent.py", tmp_path)
     try:
         alone = descend(tf.distribute.get_strategy())
         replicated = descend(mirrored)
-        assert [worker.wait(300) for worker in workers] == [0, 0]
+        said = launcher.communicate(timeout=300)[1]
+        assert launcher.returncode == 0, said
     finally:
-        for worker in workers:
-            worker.kill()
+        launcher.terminate()
     for family, (start, clipped, unclipped) in alone.items():
         assert min(np.abs(clipped - other).max() for other in (start, unclipped)) > 1e-2
         for other in (replicated, *map(np.load, paths)):
@@ -49,7 +78,7 @@ def test_the_replicas_see_each_sentence_once(mirrored):
         assert seen == sorted(sentence.words for batch in update for sentence in batch)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="finds the workers in /proc")
+@needs_namespaces
 def test_a_run_that_loses_a_worker_says_so_and_resumes_on_fewer(tmp_path, interrupt_at):
     args = [*support.tiny_run(tmp_path, steps=5000), "--hparams", "eval_every_steps=20"]
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
@@ -59,15 +88,17 @@ def test_a_run_that_loses_a_worker_says_so_and_resumes_on_fewer(tmp_path, interr
             assert launcher.poll() is None, launcher.stderr.read()
             time.sleep(0.02)
         children = Path(f"/proc/{launcher.pid}/task/{launcher.pid}/children").read_text().split()
+        networks = {Path(f"/proc/{pid}/ns/net").readlink() for pid in ("self", *children)}
         os.kill(int(children[1]), signal.SIGKILL)
         message = launcher.stderr.read()
     assert launcher.returncode == 128 + signal.SIGKILL
+    assert len(networks) == 2
     assert "each of 2 workers" in message
     assert "the run lost a worker" in message
     assert "Traceback" not in message
     assert len(list((tmp_path / "logs").iterdir())) == 1
     step = RunDirectory(tmp_path).progress().step
-    with interrupt_at(step + 1):
+    with interrupt_at(step + 1), support.eagerly():
         assert f"Resuming from step {step}" in support.lisa(*args, status=130).stderr
 
 

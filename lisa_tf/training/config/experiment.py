@@ -51,8 +51,8 @@ def configured(
         configs: Gin files or shipped names. Later settings win.
         flags: For the name of each flag, the bindings that it stands for. One without effect is
             refused if its name starts with "--", and otherwise ignored with a notice.
-        gin_params: Lines of gin, which win over all else.
-        if_used: Lines of gin, just below those, that are ignored where they have no effect.
+        gin_params: Lines of gin, which win over files and flags.
+        if_used: Lines that win over those too, but are ignored where they have no effect.
         save_dir: The folder of the run. If that has started, what it was started with is allowed.
         quiet: Leave out the notices.
     """
@@ -139,10 +139,10 @@ def _parse_all(
         for name, value in bindings.items():
             gin.bind_parameter(name, value)
             origins[Key("", *name.split("."))] = _Origin("flag", flag)
-    for line in if_used:
-        parse(line, FLAG, "optional")
     for line in gin_params:
         parse(line, FLAG)
+    for line in if_used:
+        parse(line, FLAG, "optional")
     return origins
 
 
