@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from lisa_tf.corpus.sentence import Frame
 from lisa_tf.corpus.tags import Span, is_core
-from lisa_tf.events.modals import modal_verb
 from lisa_tf.events.nouns import is_subject_of_a_rule, names_an_event
 from lisa_tf.events.phrases import Phrase, referent
 from lisa_tf.events.sources import bare_agent
-from lisa_tf.events.stance import Stance
+from lisa_tf.events.status.modals import modal_verb
+from lisa_tf.events.status.stance import Stance
 from lisa_tf.events.tree_queries import Syntax
 
 _AUXILIARIES = ("be.03", "have.01", "do.01", "get.24", "become.03")

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from lisa_tf.documents.document import Block, Document
 from lisa_tf.events.drafts import Draft, draft_events
 from lisa_tf.events.guessed_tree import guess_missing
-from lisa_tf.events.lists import Lists
-from lisa_tf.events.modals import is_contract
+from lisa_tf.events.lists.items import Lists
 from lisa_tf.events.participants import complete_participants
 from lisa_tf.events.quotations import Quotation, find_quotations, words_quoted
 from lisa_tf.events.repairs import repair
-from lisa_tf.events.scope import Scope
+from lisa_tf.events.status.modals import is_contract
+from lisa_tf.events.status.scope import Scope
 from lisa_tf.events.tree_queries import Syntax
 
 

@@ -1,8 +1,8 @@
 """Decides whether a noun names an event ("the city's destruction") or a thing ("Acme shares")."""
 
 from lisa_tf.documents.english import event_share, singular_of
-from lisa_tf.events.governors import over_noun
 from lisa_tf.events.phrases import is_hyphen
+from lisa_tf.events.status.complements import over_noun
 from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import nouns
 from lisa_tf.events.words.operators import ALLOWS, FORBIDS

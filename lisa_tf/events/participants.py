@@ -6,7 +6,7 @@ from lisa_tf.corpus.tags import is_core
 from lisa_tf.documents.english import function_of, needs_an_object
 from lisa_tf.events.drafts import Draft
 from lisa_tf.events.phrases import Phrase, phrase_at
-from lisa_tf.events.scope import Scope
+from lisa_tf.events.status.scope import Scope
 from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import nouns
 

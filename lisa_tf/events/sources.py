@@ -1,8 +1,8 @@
 """Finds who says or believes something."""
 
 from lisa_tf.corpus.tags import Span
-from lisa_tf.events.governors import look_up
 from lisa_tf.events.phrases import Phrase, phrase_at, referent
+from lisa_tf.events.status.lookup import look_up
 from lisa_tf.events.tree_queries import Syntax
 from lisa_tf.events.words import governors, markers
 

@@ -80,11 +80,13 @@ SUBORDINATORS = word_table(
 )
 # The main clause holds whether or not these conditions do.
 CONCESSIONS = word_set("even_if whether in_case")
+EMPTY_CONDITIONS = word_set("any anything possible")  # "the errors, if any"
 # These place their clause in time, so it is a fact only where the main clause is one.
 TIMES = word_set("when whenever once after before until till til as_soon_as while whilst upon on")
 EFFORTS = word_set("time trouble while second minute min hour day week month year age courage")
 NOT_YET = word_set("before until till til")
 
+NOT = word_set("not n't never")
 NEGATIONS = word_set("not n't nt never neither nor cannot nowhere")
 NEGATIVE_PRONOUNS = word_set("nobody noone nothing none neither nowhere")
 # "Not only" adds to what it says. So do the others, unless they follow an order or a modal.

@@ -1,6 +1,6 @@
 """The kinds of operator. Each comment shows one, with the event that it governs in capitals."""
 
-from lisa_tf.events.stance import Operator
+from lisa_tf.events.status.stance import Operator
 
 # Those that say whether the event happens.
 IMPLIES = Operator()  # managed to OPEN

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from lisa_tf.events.negation import has_negative_adverb, has_negative_complement, is_negative
+from lisa_tf.events.status.negation import has_negative_adverb, has_negative_complement, is_negative
 from lisa_tf.events.tree_queries import AUXILIARIES, SUBJECTS, Syntax
 from lisa_tf.events.words import markers
 

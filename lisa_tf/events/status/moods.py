@@ -1,8 +1,8 @@
 """Tells a question, an order or an announcement from a statement."""
 
-from lisa_tf.events.clauses import Clause, is_inverted, question_word
 from lisa_tf.events.sources import is_reporting_verb
-from lisa_tf.events.stance import Operator
+from lisa_tf.events.status.clauses import Clause, is_inverted, question_word
+from lisa_tf.events.status.stance import Operator, Stance
 from lisa_tf.events.tree_queries import AUXILIARIES, SUBJECTS, Syntax
 from lisa_tf.events.words import markers
 from lisa_tf.events.words import operators as op
@@ -11,7 +11,20 @@ from lisa_tf.events.words.permission import PARTIES
 _TIMES = ("obl", "obl:tmod", "obl:unmarked", "advmod")
 
 
-def is_question(syntax: Syntax, clause: Clause) -> bool:
+def in_mood(syntax: Syntax, clause: Clause, stance: Stance) -> Stance:
+    """Returns the stance of a main clause, given that of a plain statement in its place."""
+    if _is_question(syntax, clause):
+        return stance.under(op.ASKS)
+    if _is_order(syntax, clause):
+        return stance.under(op.REQUIRES)
+    if clause.form == "finite" and "if" in syntax.child_words(clause.word, "mark"):
+        return stance.under(op.SUPPOSES)  # "If only we had known."
+    if clause.form == "infinitive" and clause.subject is None:
+        return stance.under(op.CONSIDERS if question_word(syntax, clause.word) else op.AIMS)
+    return stance
+
+
+def _is_question(syntax: Syntax, clause: Clause) -> bool:
     """Whether a main clause asks. In "I paid, so where is it?" only the second one does."""
     has_mark = _has_question_mark(syntax, clause.word)
     if question_word(syntax, clause.word) == "why" and _is_presupposed(syntax, clause):
@@ -33,7 +46,7 @@ def is_question(syntax: Syntax, clause: Clause) -> bool:
     return not any(_takes_the_mark(syntax, word) for word in later if syntax.is_clause(word))
 
 
-def is_order(syntax: Syntax, clause: Clause) -> bool:
+def _is_order(syntax: Syntax, clause: Clause) -> bool:
     """Whether a main clause is an imperative."""
     first = clause.auxiliaries[0] if clause.auxiliaries else clause.word
     if "please" in syntax.child_words(clause.word, "discourse", "advmod"):
@@ -58,8 +71,8 @@ def is_politely_put(syntax: Syntax, governor: Clause, verb: int) -> bool:
     return is_own and is_preface and syntax.words[verb] in markers.DONE_BY_SAYING
 
 
-def is_scheduled(syntax: Syntax, clause: Clause) -> Operator | None:
-    """Returns the operator of a clause that speaks of the future without a modal."""
+def over_schedule(syntax: Syntax, clause: Clause) -> Operator:
+    """Returns the operator of a clause with no modal, which may still speak of the future."""
     if clause.form == "infinitive" and clause.subject is not None:
         word, subject = syntax.first_conjunct(clause.word), syntax.lemma(clause.subject)
         has_be = any(syntax.tags[aux] in ("VBZ", "VBP", "VBD") for aux in clause.auxiliaries)
@@ -75,7 +88,7 @@ def is_scheduled(syntax: Syntax, clause: Clause) -> Operator | None:
             is_next = "next" in syntax.child_words(time, "amod") and not syntax.introducer(time)
             if is_next or syntax.words[time] == "tomorrow":
                 return op.FORESEES
-    return None
+    return op.IMPLIES
 
 
 def _is_ruled_out(syntax: Syntax, clause: Clause) -> bool:

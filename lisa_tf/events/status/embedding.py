@@ -1,9 +1,9 @@
 """The stance that reaches an adverbial clause, a relative clause or a noun from the word above."""
 
-from lisa_tf.events.clauses import Clause
-from lisa_tf.events.governors import is_condition, look_up, subordinator
-from lisa_tf.events.negation import is_negative
-from lisa_tf.events.stance import Stance
+from lisa_tf.events.status.clauses import Clause
+from lisa_tf.events.status.lookup import is_condition, look_up, subordinator
+from lisa_tf.events.status.negation import is_negative
+from lisa_tf.events.status.stance import Stance
 from lisa_tf.events.tree_queries import Syntax
 from lisa_tf.events.words import governors, markers
 from lisa_tf.events.words import operators as op

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from lisa_tf.events.clauses import Clause
-from lisa_tf.events.stance import Operator
+from lisa_tf.events.status.clauses import Clause
+from lisa_tf.events.status.stance import Operator
 from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import markers, permission
 from lisa_tf.events.words import operators as op

@@ -6,62 +6,28 @@ apply.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
-from lisa_tf.events import embedding
-from lisa_tf.events.clauses import Clause, is_inverted, question_word, read_clause
-from lisa_tf.events.governors import (
-    is_condition,
-    is_enabling,
-    over_complement,
-    over_noun,
-    subordinator,
-)
-from lisa_tf.events.modals import modal_of, modal_verb, sense_of
-from lisa_tf.events.moods import is_order, is_politely_put, is_question, is_scheduled, is_speech_act
-from lisa_tf.events.negation import is_near_miss, is_negative
-from lisa_tf.events.phrases import Phrase
 from lisa_tf.events.quotations import Quotation
-from lisa_tf.events.sources import cited_by, is_writer, speaker_of
-from lisa_tf.events.stance import Operator, Stance
+from lisa_tf.events.sources import is_writer, speaker_of
+from lisa_tf.events.status import embedding
+from lisa_tf.events.status.clauses import Clause, is_inverted, read_clause
+from lisa_tf.events.status.complements import is_enabling, over_complement, over_noun
+from lisa_tf.events.status.lookup import subordinator
+from lisa_tf.events.status.modals import modal_of, modal_verb
+from lisa_tf.events.status.moods import (
+    in_mood,
+    is_politely_put,
+)
+from lisa_tf.events.status.negation import is_negative
+from lisa_tf.events.status.own_operators import conditions_of, modified, with_own_operators
+from lisa_tf.events.status.reading import LeadIn, Reading
+from lisa_tf.events.status.stance import Operator, Stance
 from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import markers
 from lisa_tf.events.words import operators as op
 
 _MAIN_CLAUSES = ("root", "parataxis", "list", "discourse", "dep", "appos", "vocative", "")
 _RELATIVES = ("acl:relcl", "advcl:relcl", "amod", "compound")
-
-
-class LeadIn(NamedTuple):
-    """What the start of a list, such as "The tenant shall not:", hands to each of its items.
-
-    Attributes:
-        takes_sentences: It covers items with a subject of their own too, as "... if:" does.
-    """
-
-    stance: Stance
-    subject: Phrase | None = None
-    modals: tuple[str, ...] = ()
-    takes_sentences: bool = False
-
-
-class Reading(NamedTuple):
-    """A word's clause, and its stance after each of the three steps.
-
-    Attributes:
-        handed: For a noun, the stance of the clause that it is in.
-        is_main: It is a main clause, of the sentence or of a quotation.
-        lead_in: That of its list, if it heads an item.
-    """
-
-    clause: Clause
-    handed: Stance
-    context: Stance
-    stance: Stance
-    modals: tuple[str, ...] = ()
-    is_main: bool = False
-    is_noun: bool = False
-    lead_in: LeadIn | None = None
 
 
 class Scope:
@@ -96,6 +62,7 @@ class Scope:
         return self._readings[word]
 
     def _read(self, word: int) -> Reading:
+        """A word is a noun, a further conjunct, a main clause, or a clause below another word."""
         syntax = self.syntax
         before = syntax.previous_conjunct(word)
         previous = None if before is None else self._readings[before]
@@ -117,7 +84,7 @@ class Scope:
             if relation == "xcomp" and (verb := modal_verb(syntax, governor)):
                 modals = (*self._readings[governor].modals, verb)
             reading = Reading(clause, handed, handed, handed, modals)
-        return self._finish(reading)
+        return with_own_operators(syntax, reading, self.in_contract)
 
     def _is_noun(self, word: int, relation: str) -> bool:
         is_predicative = relation in ("xcomp", "ccomp", "advcl", "acl", *_RELATIVES[:3])
@@ -142,36 +109,27 @@ class Scope:
         if governor != ROOT and self.quoted.get(word) is self.quoted.get(governor):
             handed = self._readings[governor].handed.granted()
         handed = self._in_quotation(word, handed)
-        return Reading(clause, handed, self._in_mood(clause, handed), handed, is_main=True)
+        return Reading(clause, handed, in_mood(self.syntax, clause, handed), handed, is_main=True)
 
     def _read_conjunct(self, clause: Clause, previous: Reading) -> Reading:
+        """Without a subject of its own, a conjunct has all the context of the one before it."""
         if clause.subject == previous.clause.subject:
             modals = previous.modals
             if modal_of(self.syntax, previous.clause):
-                modals = modals[:-1]  # If the auxiliary is shared, `_finish` finds it again.
+                modals = modals[:-1]  # If the auxiliary is shared, it is found again.
             context = self._in_quotation(clause.word, previous.context)
             return previous._replace(clause=clause, context=context, modals=modals)
         # With a subject of its own, it shares only what came before the first clause.
         context, first = self._in_quotation(clause.word, previous.handed), previous.clause.word
         if "but" not in self.syntax.child_words(clause.word, "cc"):
-            is_dependent = any(c < first for c in self._conditions(first)) or context.is_dependent
+            is_dependent = (
+                any(c < first for c in conditions_of(self.syntax, first)) or context.is_dependent
+            )
             context = context._replace(is_dependent=is_dependent)
         if previous.context.source and not context.source:
             context = context._replace(is_reported=True, source=previous.context.source)
-        in_mood = self._in_mood(clause, context) if previous.is_main else context
-        return Reading(clause, context, in_mood, context, is_main=previous.is_main)
-
-    def _in_mood(self, clause: Clause, stance: Stance) -> Stance:
-        if is_question(self.syntax, clause):
-            return stance.under(op.ASKS)
-        if is_order(self.syntax, clause):
-            return stance.under(op.REQUIRES)
-        if clause.form == "finite" and "if" in self.syntax.child_words(clause.word, "mark"):
-            return stance.under(op.SUPPOSES)  # "If only we had known."
-        if clause.form == "infinitive" and clause.subject is None:
-            is_open = question_word(self.syntax, clause.word)
-            return stance.under(op.CONSIDERS if is_open else op.AIMS)
-        return stance
+        own = in_mood(self.syntax, clause, context) if previous.is_main else context
+        return Reading(clause, context, own, context, is_main=previous.is_main)
 
     def _hand_down(self, clause: Clause, governor: int, relation: str) -> Stance:
         syntax, above = self.syntax, self._readings[governor]
@@ -221,55 +179,9 @@ class Scope:
                 stance = stance.granted().negate()
             elif not (operator and stance.negated):
                 stance = above.stance  # The noun's "no" is also its clause's, and counts once.
-        stance = self._in_quotation(noun, self._modified(noun, "amod", stance))
+        stance = self._in_quotation(noun, modified(syntax, noun, "amod", stance))
         outer = above.handed if above.is_noun else above.stance
         return Reading(clause, outer, stance, stance, is_noun=True)
-
-    def _finish(self, reading: Reading) -> Reading:
-        """Applies a clause's own adverbs, conditions, modal and negation."""
-        syntax, clause = self.syntax, reading.clause
-        context, modals = self._modified(clause.word, "advmod", reading.context), reading.modals
-        if (source := cited_by(syntax, clause.word)) and not is_writer(source):
-            context = context._replace(is_reported=True, source=source)
-        if self._conditions(clause.word) and not is_speech_act(syntax, clause):
-            context = context._replace(is_dependent=True)
-        stance = context
-        modal = modal_of(syntax, clause)
-        operator = (
-            sense_of(modal, syntax, clause, self.in_contract)
-            if modal
-            else is_scheduled(syntax, clause)
-        )
-        is_negation_inside = modal in markers.ABOVE_NEGATION or modal is None
-        if operator and is_negation_inside:
-            stance = stance.under(operator)
-        stance = stance.negate(clause.is_negated)
-        if operator and not is_negation_inside:
-            stance = stance.under(operator)
-        stance = stance.negate(is_near_miss(syntax, clause.word))
-        modals += (modal,) if modal else ()
-        return reading._replace(context=context, stance=stance, modals=modals)
-
-    def _modified(self, word: int, relation: str, stance: Stance) -> Stance:
-        """Applies modifiers such as "perhaps", "allegedly" and "planned"."""
-        for modifier in self.syntax.child_words(word, relation):
-            if operator := markers.MODIFIERS.get(modifier):
-                # They say how the event is known, and leave a negation or a rule as it is.
-                plain = stance._replace(negated=False).under(operator)
-                mode = stance.mode if stance.is_rule else plain.mode
-                stance = plain._replace(mode=mode, negated=stance.negated)
-        return stance
-
-    def _conditions(self, word: int) -> list[int]:
-        """Returns the heads of the conditions on which a clause depends."""
-        syntax = self.syntax
-        return [
-            child
-            for child in syntax.children(word, "advcl", "obl")
-            if syntax.words[child] not in ("any", "possible", "anything")
-            and is_condition(syntax, read_clause(syntax, child, None))
-            and subordinator(syntax, child) not in markers.CONCESSIONS
-        ]
 
     def _in_quotation(self, word: int, stance: Stance) -> Stance:
         quotation = self.quoted.get(word)

@@ -1,0 +1,97 @@
+"""Finds the operator that a verb, adjective or noun puts over the clause or noun it governs."""
+
+from lisa_tf.events.status.clauses import Clause, question_word
+from lisa_tf.events.status.infinitives import over_infinitive
+from lisa_tf.events.status.lookup import is_condition, look_up, subordinator
+from lisa_tf.events.status.stance import Operator
+from lisa_tf.events.tree_queries import Syntax
+from lisa_tf.events.words import governors, markers
+from lisa_tf.events.words import operators as op
+
+_COMPLEMENTS = ("ccomp", "xcomp", "csubj", "csubj:pass", "csubj:outer", "acl", "obj", "nsubj:pass")
+
+
+def over_complement(
+    syntax: Syntax, governor: int, clause: Clause, relation: str
+) -> Operator | None:
+    """Returns the operator over a clause that completes `governor`; `None` if it is adverbial."""
+    if syntax.introducer(clause.word).endswith(" whether"):
+        return op.ASKS  # "news on whether it opened"
+    if relation == "advcl" and is_condition(syntax, clause):
+        return None
+    if clause.form == "gerund" or (clause.form == "verbless" and relation != "xcomp"):
+        return _over_gerund(syntax, governor, clause.word, relation)
+    if clause.form == "infinitive":
+        return over_infinitive(syntax, governor, clause.word, relation)
+    if relation not in _COMPLEMENTS:
+        return None
+    if clause.form == "finite" or clause.subject is not None:
+        return _over_finite_clause(syntax, governor, clause)
+    # "Made it fall", "wants it fixed", "seems broken"
+    return look_up(governors.OF_AN_INFINITIVE, syntax, governor) or op.IMPLIES
+
+
+def over_noun(syntax: Syntax, governor: int, noun: int, relation: str) -> Operator | None:
+    """Returns the operator over a noun, as in "prevented the sale" and "in case of fire"."""
+    preposition = subordinator(syntax, noun)
+    if (operator := markers.SUBORDINATORS.get(preposition)) in (op.EXCLUDES, op.SUPPOSES):
+        return operator
+    if relation in ("obl", "nmod"):
+        return look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor, preposition or "-")
+    is_described = relation == "nsubj" and syntax.kinds[governor] == "adjective"
+    is_governed = relation in ("obj", "nsubj:pass") or is_described
+    if is_governed and syntax.lemma(governor) not in governors.GERUND_ONLY:
+        return look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor)
+    return None
+
+
+def is_enabling(syntax: Syntax, clause: Clause) -> bool:
+    """Tells "the tool allows us to" from "the landlord allows us to" and "the law allows us to"."""
+    if clause.subject is None or syntax.relations[clause.subject] not in ("nsubj", "csubj"):
+        return False
+    subject = syntax.lemma(clause.subject)
+    is_means = subject in governors.MEANS or syntax.relations[clause.subject] == "csubj"
+    return is_means and syntax.lemma(clause.word) == "allow"
+
+
+def _over_finite_clause(syntax: Syntax, governor: int, clause: Clause) -> Operator:
+    if not {"whether", "if"}.isdisjoint(syntax.child_words(clause.word, "mark")):
+        is_likeness = subordinator(syntax, clause.word) == "as if"
+        return op.CONSIDERS if is_likeness else op.ASKS
+    # In "the man who they say left", "who" comes before the governor, and asks nothing.
+    if question_word(syntax, clause.word) and not _surrounds(syntax, clause.word, governor):
+        is_open = not governors.ASKING.isdisjoint((syntax.lemma(governor), syntax.words[governor]))
+        return op.ASKS if is_open else op.PRESUPPOSES
+    if syntax.words[governor] in governors.POINTING and syntax.tags[governor] == "VB":
+        return op.PRESUPPOSES
+    verbs = (*clause.auxiliaries, clause.word)
+    if syntax.tags[verbs[0]] == "VB":
+        # A subjunctive: "insisted that he leave" is a demand, and "that he left" a report.
+        demand = look_up(governors.OF_AN_INFINITIVE, syntax, governor)
+        if demand in (op.WANTS, op.REQUIRES):
+            return demand
+    is_before_a_verb = clause.word < governor and syntax.kinds[governor] == "verb"
+    if syntax.relations[clause.word] == "csubj" and is_before_a_verb:
+        return op.PRESUPPOSES  # "That he lied shows how far he would go."
+    default = {"verb": op.SAYS, "noun": op.HEARSAY}.get(syntax.kinds[governor], op.PRESUPPOSES)
+    return look_up(governors.OF_A_CLAUSE, syntax, governor) or default
+
+
+def _surrounds(syntax: Syntax, clause: int, governor: int) -> bool:
+    return syntax.subtree(clause).start < governor < clause
+
+
+def _over_gerund(syntax: Syntax, governor: int, word: int, relation: str) -> Operator | None:
+    if preposition := syntax.introducer(word):
+        is_use = preposition == "for" and syntax.kinds[governor] == "noun"  # "a tool for cutting"
+        operator = look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor, preposition)
+        return operator or (op.CONSIDERS if is_use else None)
+    # "Smoking is banned" is governed, but "smoking prevents sleep" is not.
+    is_cause = relation in ("csubj", "nsubj") and syntax.kinds[governor] == "verb"
+    if (is_cause and not syntax.is_passive(governor)) or relation not in (*_COMPLEMENTS, "nsubj"):
+        return None
+    if operator := look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor):
+        return operator
+    if syntax.word_at(word - 1) == "help" and syntax.word_at(word - 2) in markers.NEGATIONS:
+        return op.IMPLIES_NOT  # "couldn't help laughing"
+    return look_up(governors.OF_A_GERUND, syntax, governor)

@@ -1,0 +1,61 @@
+"""Applies the operators inside a clause: its adverbs, its conditions, its modal and its "not"."""
+
+from lisa_tf.events.sources import cited_by, is_writer
+from lisa_tf.events.status.clauses import read_clause
+from lisa_tf.events.status.lookup import is_condition, subordinator
+from lisa_tf.events.status.modals import modal_of, sense_of
+from lisa_tf.events.status.moods import is_speech_act, over_schedule
+from lisa_tf.events.status.negation import is_near_miss
+from lisa_tf.events.status.reading import Reading
+from lisa_tf.events.status.stance import Stance
+from lisa_tf.events.tree_queries import Syntax
+from lisa_tf.events.words import markers
+from lisa_tf.events.words import operators as op
+
+
+def with_own_operators(syntax: Syntax, reading: Reading, in_contract: bool) -> Reading:
+    """Completes a reading whose `context` has only the clause's mood so far."""
+    clause = reading.clause
+    context = modified(syntax, clause.word, "advmod", reading.context)
+    if (source := cited_by(syntax, clause.word)) and not is_writer(source):
+        context = context._replace(is_reported=True, source=source)
+    if conditions_of(syntax, clause.word) and not is_speech_act(syntax, clause):
+        context = context._replace(is_dependent=True)
+
+    modal = modal_of(syntax, clause)
+    if modal is None:
+        stance = context.under(over_schedule(syntax, clause)).negate(clause.is_negated)
+    elif modal in markers.ABOVE_NEGATION:
+        operator = sense_of(modal, syntax, clause, in_contract)
+        stance = context.under(operator).negate(clause.is_negated)
+    else:
+        operator = sense_of(modal, syntax, clause, in_contract)
+        stance = context.negate(clause.is_negated).under(operator)
+    stance = stance.negate(is_near_miss(syntax, clause.word))
+    modals = (*reading.modals, modal) if modal else reading.modals
+    return reading._replace(context=context, stance=stance, modals=modals)
+
+
+def modified(syntax: Syntax, word: int, relation: str, stance: Stance) -> Stance:
+    """Applies modifiers such as "perhaps", "allegedly" and "planned"."""
+    for modifier in syntax.child_words(word, relation):
+        if operator := markers.MODIFIERS.get(modifier):
+            # They say how the event is known, and leave a negation or a rule as it is.
+            plain = stance._replace(negated=False).under(operator)
+            mode = stance.mode if stance.is_rule else plain.mode
+            stance = plain._replace(mode=mode, negated=stance.negated)
+    return stance
+
+
+def conditions_of(syntax: Syntax, word: int) -> list[int]:
+    """Returns the heads of the conditions on which a clause depends."""
+    found = []
+    for child in syntax.children(word, "advcl", "obl"):
+        name = subordinator(syntax, child)
+        if name in markers.CONCESSIONS or syntax.words[child] in markers.EMPTY_CONDITIONS:
+            continue
+        if syntax.relations[child] == "obl":
+            found += [child] if markers.SUBORDINATORS.get(name) is op.SUPPOSES else []
+        elif is_condition(syntax, read_clause(syntax, child, None)):
+            found.append(child)
+    return found
