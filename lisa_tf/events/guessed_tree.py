@@ -34,15 +34,15 @@ def _tag_of(syntax: Syntax, verb: int) -> str:
 
 def _attach_argument(syntax: Syntax, predicate: int, span: Span) -> None:
     inner = [word for word in range(span.start, span.end) if syntax.roles.get(word)]
-    first = syntax.words[span.start]
+    first, is_argument = syntax.words[span.start], is_core(span.role.removeprefix("C-"))
     if span.role in ("ARGM-MOD", "ARGM-NEG"):
         if first not in markers.MODAL_VERBS:
             _attach(syntax, span.start, predicate, "aux" if span.role == "ARGM-MOD" else "advmod")
-    elif inner and (span.start > predicate or not is_core(span.role)):
-        _attach(syntax, inner[0], predicate, "ccomp" if is_core(span.role) else "advcl")
+    elif inner and (span.start > predicate or not is_argument):
+        _attach(syntax, inner[0], predicate, "ccomp" if is_argument else "advcl")
         if span.start < inner[0] and (first in markers.SUBORDINATORS or first in markers.TIMES):
             _attach(syntax, span.start, inner[0], "mark")
-    elif is_core(span.role):
+    elif is_argument:
         relation = "nsubj" if span.start < predicate else "obj"
         noun = span.start + (first in _DETERMINERS and span.end > span.start + 1)
         # A verb after "to" shares its subject with the verb above, which keeps it in the tree.
@@ -51,10 +51,16 @@ def _attach_argument(syntax: Syntax, predicate: int, span: Span) -> None:
             _attach(syntax, span.start, noun, "det")
     elif span.end == span.start + 1:
         _attach(syntax, span.start, predicate, "advmod")
+    elif syntax.words[span.start + 1] == "no" and span.end > span.start + 2:  # "at no time"
+        _attach(syntax, span.start + 2, predicate, "obl")
+        _attach(syntax, span.start, span.start + 2, "case")
+        _attach(syntax, span.start + 1, span.start + 2, "det")
 
 
 def _attach_helpers(syntax: Syntax, verb: int) -> None:
-    """Attaches the "to" before a verb, and the verb to a "have" or "going" before that."""
+    """Attaches the "do" or "to" before a verb, and the verb to a "have" or "going" before that."""
+    if syntax.word_at(verb - 2) == "do" and syntax.word_at(verb - 1) in markers.NOT:
+        _attach(syntax, verb - 2, verb, "aux")
     if syntax.word_at(verb - 1) != "to":
         return
     _attach(syntax, verb - 1, verb, "mark")

@@ -62,7 +62,8 @@ class Phrase(NamedTuple):
 
     def head_text(self) -> str:
         """Returns the heads, joined with semicolons."""
-        return "; ".join(_text_of(self.syntax, head.start, head.end) for head in self.heads())
+        names = (_text_of(self.syntax, head.start, head.end) for head in self.heads())
+        return "; ".join(name.replace(" - ", "-") for name in names)
 
 
 def phrase_at(syntax: Syntax, word: int, role: str = "") -> Phrase:

@@ -8,6 +8,7 @@ from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import markers, permission
 from lisa_tf.events.words import operators as op
 
+_LISTED = {*markers.MODAL_SPELLINGS, *markers.MODAL_VERBS, "better", "to", "ve"}
 _SURE_OF_PERMISSION = 2
 """The sum of cues from which "may" is read as permission."""
 
@@ -23,6 +24,10 @@ def modal_of(syntax: Syntax, clause: Clause) -> str | None:
             return modal
     if syntax.tags[clause.word] == "MD" and modal_verb(syntax, clause.word) is None:
         return markers.MODAL_SPELLINGS.get(syntax.words[clause.word])  # "I will not."
+    # The frame also knows modals that the lists lack, such as "shud" or another language's.
+    for role, word, _ in syntax.roles.get(clause.word, ()):
+        if role == "ARGM-MOD" and syntax.words[word] not in _LISTED:
+            return syntax.words[word]
     return None
 
 
@@ -66,7 +71,7 @@ def sense_of(modal: str, syntax: Syntax, clause: Clause, in_contract: bool) -> O
         return op.IMPLIES
     if modal == "would" and _is_future_in_the_past(syntax, clause):
         return op.FORESEES
-    return markers.MODALS[modal]
+    return markers.MODALS.get(modal, op.MAY_HAPPEN)
 
 
 def _only_softens(modal: str, subject: str, syntax: Syntax, clause: Clause) -> bool:

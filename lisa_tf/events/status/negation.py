@@ -17,7 +17,9 @@ def has_negative_adverb(syntax: Syntax, word: int) -> bool:
             return True
         if relation in _OBLIQUES and _is_negative_circumstance(syntax, child):
             return True
-    return False
+    # The frame also knows negations that the lists lack, such as "nvr" or another language's.
+    marked = (start for role, start, _ in syntax.roles.get(word, ()) if role == "ARGM-NEG")
+    return syntax.kinds[word] == "verb" and any(_is_unlisted(syntax, start) for start in marked)
 
 
 def has_negative_complement(syntax: Syntax, word: int) -> bool:
@@ -69,6 +71,15 @@ def _negates(syntax: Syntax, adverb: int, head: int) -> bool:
         return syntax.heads[adverb + 1] != head
     # "Whether or not it rains" leaves both open.
     return syntax.word_at(adverb - 1) != "or" or "whether" not in syntax.words[:adverb]
+
+
+def _is_unlisted(syntax: Syntax, word: int) -> bool:
+    if syntax.words[word] == "no":
+        return syntax.relations[word] == "advmod" and not _is_idiom(syntax, word)
+    return (
+        syntax.words[word] not in markers.NEGATIONS
+        and syntax.words[word] not in markers.NEARLY_NEGATIVE
+    )
 
 
 def _is_warning(syntax: Syntax, negation: int, head: int) -> bool:

@@ -88,6 +88,10 @@ NOT_YET = word_set("before until till til")
 
 NOT = word_set("not n't never")
 NEGATIONS = word_set("not n't nt never neither nor cannot nowhere")
+# Frames may mark these as negations, but the event does hold, or other rules cover them.
+NEARLY_NEGATIVE = word_set(
+    "hardly barely scarcely rarely seldom little without longer more nothing none"
+)
 NEGATIVE_PRONOUNS = word_set("nobody noone nothing none neither nowhere")
 # "Not only" adds to what it says. So do the others, unless they follow an order or a modal.
 ONLY = word_set("only just merely simply solely")
