@@ -1,11 +1,11 @@
-"""What all of our layers share: registration with Keras, and a config that writes itself."""
+"""What all of our layers share: registration with Keras, and an automatic `get_config`."""
 
 import inspect
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import fields
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import keras
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from lisa_tf.errors import ModelError
 
 Shape = tuple[int | None, ...]
+T = TypeVar("T")
 
 register = keras.saving.register_keras_serializable(package="lisa_tf")
 
@@ -39,6 +40,11 @@ class Layer(keras.layers.Layer):
     attribute too, so renaming an attribute changes the saved format.
     """
 
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        layer = super().__new__(cls, *args, **kwargs)
+        vars(layer)["_argument_names"] = _argument_names(cls, len(args), kwargs)
+        return layer
+
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.supports_masking = True
@@ -57,9 +63,8 @@ class Layer(keras.layers.Layer):
 
     def get_config(self) -> dict[str, Any]:
         """Returns the base layer's config and the arguments of the subclass's constructor."""
-        parameters = list(inspect.signature(type(self).__init__).parameters.values())[1:]
-        names = [p.name for p in parameters if p.kind is not p.VAR_KEYWORD]
-        return {**super().get_config(), **{name: _freeze(getattr(self, name)) for name in names}}
+        own = {name: _freeze(getattr(self, name)) for name in self._argument_names}
+        return {**super().get_config(), **own}
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
@@ -84,10 +89,42 @@ class Settings:
         return cls(**config)
 
 
-def overrides(layer: Layer, method: str, *modules: str) -> bool:
-    """Returns whether the layer's class has a `method` that was written outside these modules."""
-    function = getattr(type(layer), method, None)
-    return function is not None and function.__module__ not in modules
+def run_as_call(function: Callable[[], T], training: bool) -> T:
+    """Runs a method that is not named `call` as if it were.
+
+    Within a layer's `call`, Keras passes `training` on to every sublayer, and keeps all that
+    they pass to `add_loss`. Outside one it does neither.
+    """
+    return _Caller(name="step", autocast=False, dtype="float32")(
+        function=function, training=training
+    )
+
+
+class _Caller(keras.layers.Layer):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.built = True
+
+    def call(self, function: Callable[[], Any], training: bool) -> Any:
+        return function()
+
+
+def _argument_names(kind: type, positional: int, keywords: Mapping[str, Any]) -> list[str]:
+    """Returns the constructor's named arguments, and those that it passes on to a base class."""
+    names: list[str] = []
+    constructors = [vars(c)["__init__"] for c in kind.__mro__ if "__init__" in vars(c)]
+    for depth, constructor in enumerate(constructors[: constructors.index(Layer.__init__)]):
+        parameters = list(inspect.signature(constructor).parameters.values())[1:]
+        for parameter in parameters:
+            if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+                continue
+            if parameter.name in names:
+                continue
+            is_by_position = positional > 0 and parameter.kind is not parameter.KEYWORD_ONLY
+            positional -= is_by_position
+            if depth == 0 or is_by_position or parameter.name in keywords:
+                names.append(parameter.name)
+    return names
 
 
 def _freeze(value: Any) -> Any:
@@ -95,6 +132,8 @@ def _freeze(value: Any) -> Any:
         return value.tolist()
     if isinstance(value, list | tuple):
         return [_freeze(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _freeze(item) for key, item in value.items()}
     if hasattr(value, "get_config"):
         return keras.saving.serialize_keras_object(value)
     return value
@@ -105,4 +144,6 @@ def _revive(value: Any) -> Any:
         return [_revive(item) for item in value]
     if isinstance(value, dict) and "class_name" in value:
         return keras.saving.deserialize_keras_object(value)
+    if isinstance(value, dict):
+        return {key: _revive(item) for key, item in value.items()}
     return value

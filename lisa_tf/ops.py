@@ -1,12 +1,63 @@
-"""Small tensor functions that several layers need."""
+"""Small tensor functions that several layers need, and two hooks into a running network."""
 
+import functools
 import math
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar, cast
 
 import tensorflow as tf
 
 NEVER = -1e9
 """A float32 logit that gets no probability."""
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_replacements: ContextVar[Mapping[Any, Callable[..., Any]] | None] = ContextVar(
+    "replacements", default=None
+)
+_recordings: ContextVar[Mapping[str, list[Any]] | None] = ContextVar("recordings", default=None)
+
+
+def replaceable(function: F) -> F:
+    """Marks a function that has a hand-written ONNX version, in `lisa_tf.export.onnx`.
+
+    The light form of a model is traced from its Keras code. These are the exceptions: loops,
+    searches, and operations for which ONNX Runtime has a faster kernel.
+    """
+
+    @functools.wraps(function)
+    def dispatch(*args: Any, **kwargs: Any) -> Any:
+        return (_replacements.get() or {}).get(dispatch, function)(*args, **kwargs)
+
+    return cast(F, dispatch)
+
+
+@contextmanager
+def replacing(replacements: Mapping[Any, Callable[..., Any]]) -> Iterator[None]:
+    """Within this context, each `replaceable` function among the keys runs as its value."""
+    token = _replacements.set(replacements)
+    try:
+        yield
+    finally:
+        _replacements.reset(token)
+
+
+def record(name: str, value: Any) -> None:
+    """Hands an intermediate result to an enclosing `recording` of that name, if there is one."""
+    (_recordings.get() or {}).get(name, []).append(value)
+
+
+@contextmanager
+def recording(name: str) -> Iterator[list[Any]]:
+    """Yields a list that receives, in order, all that is passed to `record` under `name`."""
+    values: list[Any] = []
+    token = _recordings.set({**(_recordings.get() or {}), name: values})
+    try:
+        yield values
+    finally:
+        _recordings.reset(token)
 
 
 def leaky_relu(inputs: tf.Tensor) -> tf.Tensor:
@@ -29,8 +80,9 @@ def zero_padding(states: tf.Tensor, mask: tf.Tensor | None) -> tf.Tensor:
     return states if mask is None else states * tf.cast(mask, states.dtype)[..., None]
 
 
+@replaceable
 def project(inputs: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor | None = None) -> tf.Tensor:
-    """Multiplies the last axis by a matrix, as one product: much faster than a batched one."""
+    """Multiplies the last axis by a matrix. One flat product is faster than a batched one."""
     outputs = tf.matmul(tf.reshape(inputs, [-1, kernel.shape[0]]), kernel)
     if bias is not None:
         outputs = tf.nn.bias_add(outputs, bias)
@@ -45,7 +97,7 @@ def append_one(inputs: tf.Tensor) -> tf.Tensor:
 
 
 def position_rates(width: int) -> tf.Tensor:
-    """Returns `[width // 2]`: by what angle each sinusoid turns from one position to the next."""
+    """Returns `[width // 2]`: the angular frequency of each sinusoid."""
     half = width // 2
     return tf.exp(tf.range(half, dtype=tf.float32) * (-math.log(10_000) / max(half - 1, 1)))
 
@@ -57,7 +109,7 @@ def position_signal(length: tf.Tensor, width: int) -> tf.Tensor:
 
 
 def log_mass(logits: tf.Tensor, chosen: Any) -> tf.Tensor:
-    """Returns the log of the total weight of the `chosen` classes, which are on the last axis."""
+    """Returns the log-sum-exp of the `chosen` classes' logits, along the last axis."""
     return tf.reduce_logsumexp(tf.where(chosen, logits, NEVER), -1)
 
 

@@ -14,12 +14,14 @@ def embedder():
     return layers.WordEmbedder.from_words([w for s in TRAIN for w in s.words], units=8)
 
 
-def tiny_lisa(syntax=None, decoding=None, indicator=0, labels=LABELS, inputs=None, **wiring):
+def tiny_lisa(
+    syntax=None, decoding=None, indicator=0, labels=LABELS, inputs=None, heads=(), **wiring
+):
     sizes = models.Sizes(2, 2, 4, 8, 3, 8, 8, 8, 4, indicator, max_distance=2)
     defaults = {"pos_layer": 0, "parse_layer": 0, "parser": "biaffine", "parse_heads": [(1, 0)]}
     wiring = models.Wiring(**{**defaults, **wiring})
-    model = models.Lisa(labels, inputs or embedder(), syntax, sizes, wiring, decoding=decoding)
-    return shaken(model)
+    settings = {"decoding": decoding, "heads": heads}
+    return shaken(models.Lisa(labels, inputs or embedder(), syntax, sizes, wiring, **settings))
 
 
 def tiny_flagship(labels=LABELS, inputs=None, **settings):
@@ -47,8 +49,23 @@ def labeler_of(model):
     return Labeler(LiveBackend(model))
 
 
-def training_batch(sentences, totals=None):
-    batch = make_training_batch(sentences, totals or Totals.of(sentences))
+def losses_of(model, sentences, totals=None):
+    """Returns the losses of the real training step."""
+    return model.step_losses(model.prepare(training_batch(sentences, totals, list(model.heads))))
+
+
+def training_batch(sentences, totals=None, tasks=()):
+    batch = make_training_batch(sentences, totals or Totals.of(sentences), tasks)
     return tf.nest.map_structure(
         lambda part: tf.constant(part, tf.string if part.dtype == object else None), batch
     )
+
+
+def with_entities(source, target):
+    """Copies a sample file, with each run of proper nouns as an entity in column 13."""
+    rows = [line.split("\t") for line in source.read_text().splitlines()]
+    for previous, row in zip([[], *rows], rows, strict=False):
+        if row[4:5] == ["NNP"]:
+            row[13] = "I-PERSON" if previous[4:5] == ["NNP"] else "B-PERSON"
+    target.write_text("".join("\t".join(row) + "\n" for row in rows))
+    return target

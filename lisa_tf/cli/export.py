@@ -24,9 +24,10 @@ def export(model: str, export_dir: str, parser: str | None) -> None:
     """Write MODEL, or an ensemble of several, as a SavedModel, and print its path."""
     import_tensorflow_quietly()
     from lisa_tf.export import export_model
-    from lisa_tf.labeler.loading import columns_of, open_model
+    from lisa_tf.labeler.loading import columns_of
+    from lisa_tf.models import load_model
 
-    click.echo(export_model(open_model(model, parser), export_dir, columns_of(model)))
+    click.echo(export_model(load_model(model, parser), export_dir, columns_of(model)))
 
 
 @click.command()
@@ -42,8 +43,8 @@ def export(model: str, export_dir: str, parser: str | None) -> None:
 def pack(model: str, folder: Path, beside: Path | None) -> None:
     """Write MODEL to a new FOLDER with int8 weights, a quarter of their size. It is a MODEL too.
 
-    It also gets the light form, which runs without TensorFlow, if all of its layers have one,
-    and a card for the Hugging Face Hub.
+    It also gets a card for the Hugging Face Hub, and if it can, the light form, which runs without
+    TensorFlow. That form is run against Keras, and left out if the two disagree.
     """
     if folder.exists():
         raise ConfigError("this exists already", "Choose a new folder.", folder)
@@ -51,17 +52,17 @@ def pack(model: str, folder: Path, beside: Path | None) -> None:
         raise ConfigError(f"this is not beside {beside}", "Put both in one folder.", folder)
     import_tensorflow_quietly()
     from lisa_tf.export.onnx import add_light_form
-    from lisa_tf.labeler.loading import columns_of, open_model
-    from lisa_tf.models import save_model
+    from lisa_tf.labeler.loading import columns_of
+    from lisa_tf.models import load_model, save_model
 
-    opened = open_model(model)
+    opened = load_model(model)
     with atomic_directory(folder) as partial:
         save_model(opened, partial, columns_of(model), int8=True, beside=beside)
         try:
             add_light_form(partial)
         except ModelError as error:
             logger.warning("%s, so this model will need TensorFlow. %s", error.cause, error.cure)
-        # It comes after the checksums, since it is there to be edited.
+        # The card is written after the checksums, since users are meant to edit it.
         (partial / "README.md").write_text(_card(opened, has_light_form(partial)), encoding="utf-8")
     click.echo(folder)
 
@@ -72,6 +73,7 @@ def _card(model: Any, is_light: bool) -> str:
         family=type(model).__name__,
         size=model.count_params(),
         is_light=is_light,
+        base_models=model.base_models,
         needs=[name for name, is_needed in needs.items() if is_needed],
         roles=[
             tag[2:] for tag in model.labels.tags if model.abilities.labels_roles and tag[0] == "B"

@@ -26,6 +26,7 @@ class FrameResult(TypedDict):
     score: NotRequired[float]
     tags: list[str]
     arguments: list[ArgumentResult]
+    extras: NotRequired[dict[str, str]]
 
 
 class Result(TypedDict, total=False):
@@ -40,6 +41,7 @@ class Result(TypedDict, total=False):
     heads: list[int]
     relations: list[str]
     frames: list[FrameResult]
+    extras: dict[str, list[str]]
     undecided: list[int]
     error: str
 
@@ -56,6 +58,7 @@ def to_result(sentence: Sentence) -> Result:
         offsets=None if offsets is None else [list(pair) for pair in offsets],
         **{name: list(values) for name, values in columns.items() if values is not None},
         frames=None if frames is None else [_frame_result(sentence, f) for f in frames],
+        extras={task: list(own) for task, own in (sentence.extras or {}).items()} or None,
         undecided=list(sentence.undecided) or None,
         error=sentence.error,
     )
@@ -78,6 +81,7 @@ def _frame_result(sentence: Sentence, frame: Frame) -> FrameResult:
         score=None if frame.score is None else round(frame.score, _DIGITS),
         tags=list(frame.tags),
         arguments=arguments,
+        extras=dict(frame.extras or {}) or None,
     )
 
 

@@ -1,6 +1,6 @@
 """The records that every reader, model, scorer and writer shares."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -33,6 +33,7 @@ class Frame:
         sense: Its sense number there; or its whole roleset, if that has another lemma.
         score: A model's probability that the word is a predicate.
         confidences: A model's probability of the span that each word is in.
+        extras: Its label for each further task, by the task's name.
     """
 
     predicate: int
@@ -41,6 +42,7 @@ class Frame:
     sense: str | None = None
     score: float | None = field(default=None, compare=False)
     confidences: tuple[float, ...] | None = field(default=None, compare=False)
+    extras: Mapping[str, str] | None = field(default=None, hash=False)
 
     @property
     def roleset(self) -> str | None:
@@ -83,6 +85,7 @@ class Sentence:
         undecided: The positions of words that may be predicates, although `frames` lacks them.
         known_heads: In place of `heads`, part of a tree, with -1 for the other words. It is only
             trained on.
+        extras: For each further task by name, a label for each word.
     """
 
     words: tuple[str, ...]
@@ -101,6 +104,7 @@ class Sentence:
     line: int | None = field(default=None, compare=False)
     undecided: tuple[int, ...] = ()
     known_heads: tuple[int, ...] | None = None
+    extras: Mapping[str, tuple[str, ...]] | None = field(default=None, hash=False)
 
     def __len__(self) -> int:
         return len(self.words)

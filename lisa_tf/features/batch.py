@@ -9,7 +9,15 @@ from lisa_tf.corpus.sentence import Sentence
 
 UNKNOWN = -1
 NOT_GIVEN = -2
-"""Among the ids of supplied relations, this asks the network for its own. -1 is an unknown one."""
+"""Among the ids of supplied relations, this asks the network to predict one. -1 is unknown."""
+
+WORD, FRAME = "word", "frame"
+"""The levels of a further task: it gives a label to each word, or to each frame."""
+
+
+def output_name(level: str, task: str) -> str:
+    """Returns the name of a further task's labels among a backend's outputs."""
+    return f"{level}_extra_{task}"
 
 
 class Totals(NamedTuple):
@@ -53,6 +61,8 @@ class Batch(NamedTuple):
         totals: For training only.
         cached: The output of each frozen embedder, if it is already computed.
         rolesets: string `[frames]`, ordered like `tags`; for training only.
+        extras: For each further task by name, string labels; a frame's stands at its predicate.
+            For training only.
     """
 
     words: Any
@@ -65,6 +75,7 @@ class Batch(NamedTuple):
     totals: Any = ()
     cached: tuple[Any, ...] = ()
     rolesets: Any = ()
+    extras: Any = ()
 
 
 def make_batch(sentences: Sequence[Sentence]) -> Batch:
@@ -79,8 +90,10 @@ def make_batch(sentences: Sequence[Sentence]) -> Batch:
     )
 
 
-def make_training_batch(sentences: Sequence[Sentence], totals: Totals) -> Batch:
-    """Returns `make_batch` with the targets added."""
+def make_training_batch(
+    sentences: Sequence[Sentence], totals: Totals, tasks: Sequence[str] = ()
+) -> Batch:
+    """Returns `make_batch` with the targets added, among them those of the further `tasks`."""
     width = max(map(len, sentences))
     frames = [frame for sentence in sentences for frame in sentence.frames or ()]
     return make_batch(sentences)._replace(
@@ -89,7 +102,17 @@ def make_training_batch(sentences: Sequence[Sentence], totals: Totals) -> Batch:
         tags=_pad([frame.tags for frame in frames], width, ""),
         rolesets=np.array([frame.roleset or "" for frame in frames], object),
         totals=totals,
+        extras={t: _pad([_extra_labels(s, t) for s in sentences], width, "") for t in tasks} or (),
     )
+
+
+def _extra_labels(sentence: Sentence, task: str) -> Sequence[str]:
+    if sentence.extras and task in sentence.extras:
+        return sentence.extras[task]
+    labels = [""] * len(sentence)
+    for frame in sentence.frames or ():
+        labels[frame.predicate] = (frame.extras or {}).get(task, "")
+    return labels
 
 
 def _count_heads(sentence: Sentence) -> int:

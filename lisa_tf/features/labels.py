@@ -9,6 +9,7 @@ from typing import Any, Self
 from lisa_tf.corpus.sentence import NO_TAG, Sentence
 from lisa_tf.corpus.tags import OUTSIDE
 from lisa_tf.corpus.trees import tree_positions
+from lisa_tf.features.batch import FRAME, WORD
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Labels:
         bigrams: A tag, the tag after it, and how often that happens.
         tree_positions: The steps from a predicate and from a word up to their common ancestor.
         rolesets: A predicate's word in lower case, its lemma and its sense.
+        extras: For further tasks: a task's name, its level ("word" or "frame") and a label.
     """
 
     tags: Sequence[str] = ()
@@ -34,6 +36,7 @@ class Labels:
     bigrams: Sequence[tuple[str, str, int]] = ()
     tree_positions: Sequence[tuple[int, int]] = ()
     rolesets: Sequence[tuple[str, str, str]] = ()
+    extras: Sequence[tuple[str, str, str]] = ()
 
     @classmethod
     def count(cls, sentences: Iterable[Sentence]) -> Self:
@@ -45,20 +48,25 @@ class Labels:
         bigrams: Counter[tuple[str, str]] = Counter()
         positions: set[tuple[int, int]] = set()
         rolesets = set()
+        extras: set[tuple[str, str, str]] = set()
         for sentence in sentences:
             predicates = {frame.predicate for frame in sentence.frames or ()}
             relations.update(sentence.relations or ())
             positions.update(tree_positions(sentence.heads or (), predicates))
             for word, tag in enumerate(sentence.pos or [""] * len(sentence)):
                 word_classes.add(("" if tag == NO_TAG else tag, word in predicates))
+            for task, own in (sentence.extras or {}).items():
+                extras.update((task, WORD, label) for label in own)
             for frame in sentence.frames or ():
+                extras.update((task, FRAME, label) for task, label in (frame.extras or {}).items())
                 tags.update(frame.tags)
                 predicate_tags.update(frame.tags[frame.predicate : frame.predicate + 1])
                 bigrams.update(pairwise(frame.tags))
                 if frame.roleset:
                     lemma, _, sense = frame.roleset.rpartition(".")
                     rolesets.add((sentence.words[frame.predicate].lower(), lemma, sense))
-        # A class without a tag is needed only where no class with one could stand in for it.
+        # A word with an unknown tag is trained toward all classes with its predicate flag. So it
+        # needs a class of its own only if no tagged word has that flag.
         covered = {is_predicate for tag, is_predicate in word_classes if tag}
         return cls(
             tags=sorted(tags),
@@ -69,6 +77,7 @@ class Labels:
             bigrams=sorted((*pair, count) for pair, count in bigrams.items()),
             tree_positions=sorted(positions),
             rolesets=sorted(rolesets),
+            extras=sorted(entry for entry in extras if entry[2] not in (NO_TAG, "")),
         )
 
     def extended(self, other: "Labels") -> "Labels":

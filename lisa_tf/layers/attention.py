@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
+import keras
 import tensorflow as tf
 
 from lisa_tf.decoding.graph.trees import to_attention
 from lisa_tf.keras_base import Layer, Shape, register
 from lisa_tf.layers.basic import Linear
 from lisa_tf.layers.dropout import Dropout
-from lisa_tf.ops import very_negative
+from lisa_tf.ops import record, very_negative
+
+ATTENTION = "attention"
+"""Under this name each call of a `SelfAttention` passes itself and its weights to `record`."""
 
 
 @register
@@ -33,9 +37,11 @@ class SelfAttention(Layer):
         values: float `[batch, tokens, len(value_heads) * head_size]`.
         mask: bool `[batch, tokens]`, false at padding; by default the Keras mask of `states`,
             which Keras passes as `states_mask` when there are several inputs.
+        return_attention_scores: Also return the attention weights, as Keras's own layer does.
 
     Returns:
-        New states of the same shape; with `return_parse`, also `[batch, dependent, head]` logits.
+        New states of the same shape. Then, if asked for, the parse's `[batch, dependent, head]`
+        logits, and the `[batch, heads, from, to]` weights, after injection and before dropout.
     """
 
     def __init__(
@@ -82,6 +88,7 @@ class SelfAttention(Layer):
         mask: tf.Tensor | None = None,
         states_mask: tf.Tensor | None = None,
         training: bool = False,
+        return_attention_scores: bool = False,
     ) -> Any:
         own_values = self.to_values(states)
         if values is not None:
@@ -92,10 +99,13 @@ class SelfAttention(Layer):
             own_values = tf.concat(heads, -1)
         mask = states_mask if mask is None else mask
         weights, logits = self.attend(self.to_queries(states), self.to_keys(states), parse, mask)
-        outputs = self.to_output(self.mix(weights, own_values, training))
-        if not self.return_parse:
-            return outputs
-        return outputs, tf.gather(logits, self.parse_heads[0], axis=1)
+        record(ATTENTION, (self, weights))
+        outputs = [self.to_output(self.mix(weights, own_values, training))]
+        if self.return_parse:
+            outputs.append(tf.gather(logits, self.parse_heads[0], axis=1))
+        if return_attention_scores:
+            outputs.append(weights)
+        return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
     def mix(self, weights: tf.Tensor, values: tf.Tensor, training: bool = False) -> tf.Tensor:
         """Applies the weights to `[batch, tokens, heads * head_size]`."""
@@ -132,6 +142,16 @@ class SelfAttention(Layer):
     def compute_output_shape(self, states_shape: Shape) -> Any:
         batch, tokens, _ = states_shape
         return (states_shape, (batch, tokens, tokens)) if self.return_parse else states_shape
+
+    def compute_output_spec(self, states: Any, *args: Any, **kwargs: Any) -> Any:
+        batch, tokens, _ = states.shape
+        shapes = [states.shape]
+        if self.return_parse:
+            shapes.append((batch, tokens, tokens))
+        if kwargs.get("return_attention_scores"):
+            shapes.append((batch, self.num_heads, tokens, tokens))
+        specs = tuple(keras.KerasTensor(shape, self.compute_dtype) for shape in shapes)
+        return specs[0] if len(specs) == 1 else specs
 
     def compute_mask(self, inputs: Any, previous_mask: Any) -> Any:
         return (previous_mask, previous_mask) if self.return_parse else previous_mask

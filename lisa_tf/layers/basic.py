@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from lisa_tf.keras_base import Layer, Shape, register
 from lisa_tf.layers.dropout import Dropout
-from lisa_tf.ops import leaky_relu, project, zero_padding
+from lisa_tf.ops import leaky_relu, project, replaceable, zero_padding
 
 
 @register
@@ -49,8 +49,8 @@ class Linear(Layer):
 
     def call(self, inputs: tf.Tensor, mask: tf.Tensor | None = None) -> tf.Tensor:
         if self.window > 1:
-            # A convolution is a product with each token's neighbours laid side by side. As one,
-            # oneDNN would run its reference kernel on AVX2, and keep a kernel for every shape.
+            # The convolution is a matrix product with each token's neighbours concatenated.
+            # oneDNN's own is very slow on AVX2, and caches a kernel for every shape of batch.
             inputs = _with_neighbours(zero_padding(inputs, mask), self.window)
         return project(inputs, self.kernel, self.bias)
 
@@ -61,7 +61,7 @@ class Linear(Layer):
 def _with_neighbours(inputs: tf.Tensor, window: int) -> tf.Tensor:
     """Returns `[batch, tokens, window * width]`, with zeros for what is beyond either end."""
     batch, tokens, width = tf.shape(inputs)[0], tf.shape(inputs)[1], inputs.shape[2]
-    # It gathers whole rows, the first being zeros. Slices' gradients took a tenth of a step.
+    # Row 0 is zeros. Gathering rows is faster than slicing, whose gradient is costly.
     rows = tf.pad(tf.reshape(inputs, [-1, width]), [[1, 0], [0, 0]])
     places = tf.range(tokens)[:, None] + tf.range(window) - (window - 1) // 2  # [tokens, window]
     starts = 1 + tokens * tf.range(batch)[:, None, None]
@@ -106,6 +106,7 @@ class LayerNorm(Layer):
         self.gain = self.add_weight(input_shape[-1:], "ones", name="gain")
         self.bias = self.add_weight(input_shape[-1:], "zeros", name="bias")
 
+    @replaceable
     def call(self, inputs: tf.Tensor) -> tf.Tensor:
         rows = tf.reshape(tf.cast(inputs, tf.float32), [-1, self.gain.shape[0]])
         outputs = tf.cast(_standardize(rows, self.epsilon), inputs.dtype) * self.gain
@@ -121,7 +122,7 @@ def _standardize(rows: tf.Tensor, epsilon: float) -> tf.Tensor:
     def mean(values: tf.Tensor) -> tf.Tensor:
         return tf.reduce_mean(values, 1, keepdims=True)
 
-    @tf.custom_gradient  # It takes half the passes over memory of the derived one.
+    @tf.custom_gradient  # It makes half as many passes over memory as the automatic gradient.
     def standardize(rows: tf.Tensor) -> Any:
         centred = rows - mean(rows)
         scale = tf.math.rsqrt(mean(tf.square(centred)) + epsilon)

@@ -1,4 +1,4 @@
-"""Dropout that is cheap on a CPU, differs between replicas, and can be made a pure function."""
+"""Dropout that is cheap on a CPU, differs between replicas, and can be seeded by the step."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -17,9 +17,10 @@ _seeds: ContextVar[Iterator[tf.Tensor] | None] = ContextVar("seeds", default=Non
 
 @contextmanager
 def dropout_seed(seed: tf.Tensor) -> Iterator[None]:
-    """Derives every mask within from `seed`, int64 `[2]`, rather than from the layers' state.
+    """Derives every dropout mask within from `seed`, int64 `[2]`, and not from the layers' state.
 
-    A step is then a function of its inputs alone: it can run beside another, and be repeated.
+    A training step then depends only on its inputs. So two batches can run at the same time, and
+    a resumed run draws the same masks.
     """
     token = _seeds.set(tf.add(seed, [0, number]) for number in itertools.count())
     try:
@@ -28,14 +29,31 @@ def dropout_seed(seed: tf.Tensor) -> Iterator[None]:
         _seeds.reset(token)
 
 
+def has_step_seed() -> bool:
+    """Whether this code runs within `dropout_seed`."""
+    return _seeds.get() is not None
+
+
+def next_step_seed() -> tf.Tensor:
+    """Within `dropout_seed`, returns a new int64 `[2]` seed, which differs between replicas."""
+    seeds: Any = _seeds.get()
+    return _for_this_replica(next(seeds))
+
+
+def _for_this_replica(seed: tf.Tensor) -> tf.Tensor:
+    context = tf.distribute.get_replica_context()
+    replica = tf.cast(context.replica_id_in_sync_group if context else 0, tf.int64)
+    return seed + tf.stack([0, replica * 2**48])
+
+
 @register
 class Dropout(Layer):
-    """Drops units in training. Keras's own layer draws the same mask on every replica.
+    """Drops units in training. On a CPU it is faster than Keras's own layer.
 
     Args:
         rate: The share of units to drop.
         shared_axes: Axes along which the mask is the same.
-        rescale: Scale up in training. Otherwise units pass unscaled, in and after training.
+        rescale: Divide the kept units by `1 - rate`. Otherwise they pass unscaled.
     """
 
     def __init__(
@@ -64,8 +82,11 @@ class Dropout(Layer):
         return input_shape
 
     def _draw_mask(self, shape: tf.Tensor, dtype: tf.DType) -> tf.Tensor:
-        """A number for each unit would take a fifth of a step. So a large mask is put together
-        from blocks of 64 units, each a random one of 256 that are drawn afresh."""
+        """Returns a dropout mask.
+
+        Drawing a random number for every unit would take a fifth of a training step. So this
+        draws 256 random patterns of 64 units, and tiles a large mask with random picks of them.
+        """
         seed, size = self._next_seed(), tf.reduce_prod(shape)
         blocks = size // _PATTERN_SIZE + 1
         count = tf.minimum(blocks, _PATTERNS)
@@ -77,8 +98,6 @@ class Dropout(Layer):
         return tf.reshape(tf.reshape(tf.gather(patterns, picks), [-1])[:size], shape)
 
     def _next_seed(self) -> tf.Tensor:
-        seeds: Any = _seeds.get()
-        seed = next(seeds) if seeds else tf.cast(self._generator.next(), tf.int64)
-        context = tf.distribute.get_replica_context()
-        replica = tf.cast(context.replica_id_in_sync_group if context else 0, tf.int64)
-        return seed + tf.stack([0, replica * 2**48])
+        if has_step_seed():
+            return next_step_seed()
+        return _for_this_replica(tf.cast(self._generator.next(), tf.int64))

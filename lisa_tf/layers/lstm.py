@@ -8,7 +8,7 @@ import tensorflow as tf
 from lisa_tf.keras_base import Layer, Shape, register
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.recurrence import recur
-from lisa_tf.ops import mask_or_all, project, zero_padding
+from lisa_tf.ops import mask_or_all, project, replaceable, zero_padding
 
 
 @register
@@ -19,8 +19,9 @@ class Lstm(Layer):
         units: The output's width.
         backward: Read from the last word to the first.
         highway: Gate the output against a linear map of the input.
-        dropout: The rate of one mask for each sequence, on the output and the recurrent state.
-            Nothing is scaled up in training; all is scaled down afterwards.
+        dropout: The rate of variational dropout: one mask for each sequence, applied to the
+            output and the recurrent state. As in He et al., units are not scaled up in training,
+            but multiplied by `1 - dropout` at inference.
 
     Call arguments:
         inputs: float `[batch, tokens, width]`.
@@ -49,12 +50,14 @@ class Lstm(Layer):
         self.recurrent_kernel = self._add_blocks("recurrent_kernel", self.units, gates)
         self.bias = self.add_weight((blocks * self.units,), "zeros", name="bias")
 
+    @replaceable
     def call(
         self, inputs: tf.Tensor, mask: tf.Tensor | None = None, training: bool = False
     ) -> tf.Tensor:
         mask = mask_or_all(mask, inputs)
         batch, tokens = tf.shape(inputs)[0], tf.shape(inputs)[1]
-        # Sorted into reading order with padding last, the loop needs no direction and no mask.
+        # Tokens are sorted into reading order, with padding last. So the loop itself always runs
+        # forward, and needs no mask.
         places = tf.range(tokens)
         order = tf.argsort(tf.where(mask, -places if self.backward else places, tokens + places))
         rows = tf.broadcast_to(tf.range(batch), [tokens, batch])
@@ -62,7 +65,7 @@ class Lstm(Layer):
         drives = project(tf.gather_nd(inputs, sources), self.kernel, self.bias)
         keep = tf.ones([batch, self.units], inputs.dtype)
         keep = self.drop(keep, training=True) if training else keep * (1 - self.dropout)
-        outputs = recur(drives, self.recurrent_kernel, keep)
+        outputs = recur(drives, self.recurrent_kernel, keep, training)
         outputs = zero_padding(tf.scatter_nd(sources, outputs, [batch, tokens, self.units]), mask)
         return tf.ensure_shape(outputs, [*inputs.shape[:2], self.units])
 

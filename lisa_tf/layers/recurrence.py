@@ -1,8 +1,8 @@
-"""The loop of an LSTM, with its gradient written out.
+"""The loop of an LSTM, with a hand-written gradient.
 
-A derived gradient would multiply and add up the recurrent matrix's share at every step. Here that
-is one large product after the loop. cuDNN's LSTM has no highway and no mask on the recurrent state,
-which He et al. need.
+The automatic gradient would accumulate that of the recurrent matrix at every time step. Here it is
+one large product after the loop. cuDNN's LSTM will not do: it has neither the highway nor the
+recurrent dropout that He et al. use.
 """
 
 from typing import Any
@@ -10,20 +10,22 @@ from typing import Any
 import tensorflow as tf
 
 
-def recur(drives: tf.Tensor, kernel: tf.Tensor, keep: tf.Tensor) -> tf.Tensor:
+def recur(drives: tf.Tensor, kernel: tf.Tensor, keep: tf.Tensor, training: bool) -> tf.Tensor:
     """Runs an LSTM from a zero state, and returns `[steps, batch, units]`.
 
     Args:
-        drives: `[steps, batch, blocks * units]`: the input's share of the input, forget and output
-            gates and of the new content. A highway adds two blocks: its gate, and what it carries.
-        kernel: `[units, gates * units]`: the state's share of all but the last highway block.
-        keep: `[batch, units]`: multiplies each output, and so the state that the next step reads.
+        drives: `[steps, batch, blocks * units]`: the input, projected for the input, forget and
+            output gates and for the new content. A highway adds two blocks: its gate, and the
+            value that it carries.
+        kernel: `[units, gates * units]`: the recurrent matrix, for all blocks but that value.
+        keep: `[batch, units]`: the dropout mask of each output, which the next step reads.
+        training: Use the hand-written gradient. A SavedModel cannot hold that, so otherwise
+            TensorFlow's automatic one applies.
     """
     units = kernel.shape[0]
     gates = kernel.shape[1] // units
     is_highway = gates == 5
 
-    @tf.custom_gradient
     def run(drives: tf.Tensor, kernel: tf.Tensor) -> Any:
         steps, zeros = tf.shape(drives)[0], tf.zeros_like(keep)
 
@@ -44,10 +46,13 @@ def recur(drives: tf.Tensor, kernel: tf.Tensor, keep: tf.Tensor) -> tf.Tensor:
                 output = own[5] + transform * change
                 trace += [transform, change]
             output *= keep
-            arrays = tuple(a.write(time, v) for a, v in zip(arrays, [output, *trace], strict=True))
+            values = [output, *trace] if training else [output]
+            arrays = tuple(a.write(time, v) for a, v in zip(arrays, values, strict=True))
             return time + 1, *_like(keep, output, new_cell), *arrays
 
-        start = (0, zeros, zeros, *(new_array() for _ in range(7 + 2 * is_highway)))
+        # One array for the outputs, and in training one for each value that the gradient needs.
+        count = 7 + 2 * is_highway if training else 1
+        start = (0, zeros, zeros, *(new_array() for _ in range(count)))
         _, _, _, written, *traces = tf.while_loop(lambda time, *_: time < steps, forward, start)
         outputs = tf.ensure_shape(written.stack(), [*drives.shape[:2], units])
 
@@ -92,7 +97,8 @@ def recur(drives: tf.Tensor, kernel: tf.Tensor, keep: tf.Tensor) -> tf.Tensor:
 
         return outputs, gradient
 
-    return run(drives, tf.convert_to_tensor(kernel))
+    kernel = tf.convert_to_tensor(kernel)
+    return tf.custom_gradient(run)(drives, kernel) if training else run(drives, kernel)[0]
 
 
 def _through_sigmoid(output: tf.Tensor, gradient: tf.Tensor) -> tf.Tensor:

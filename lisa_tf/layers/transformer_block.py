@@ -8,17 +8,18 @@ from lisa_tf.keras_base import Layer, Shape, register
 from lisa_tf.layers.attention import SelfAttention
 from lisa_tf.layers.basic import LayerNorm, Linear
 from lisa_tf.layers.dropout import Dropout
-from lisa_tf.ops import mask_or_all
+from lisa_tf.ops import mask_or_all, replaceable
 
 
-def _gelu(inputs: tf.Tensor) -> tf.Tensor:
-    """`tf.nn.gelu` takes three times as long in bfloat16, which has no vectorised `erfc`."""
+@replaceable
+def gelu(inputs: tf.Tensor) -> tf.Tensor:
+    """The exact GELU. `tf.nn.gelu` takes three times as long in bfloat16."""
     exact = tf.cast(inputs, tf.float32)
     return tf.cast(exact * (0.5 + 0.5 * tf.math.erf(exact * 0.5**0.5)), inputs.dtype)
 
 
 ACTIVATIONS = {
-    "gelu": _gelu,
+    "gelu": gelu,
     "gelu_new": lambda inputs: tf.nn.gelu(inputs, approximate=True),
     "relu": tf.nn.relu,
 }
@@ -28,7 +29,8 @@ ACTIVATIONS = {
 class TransformerBlock(Layer):
     """Attention and a feed-forward network, each followed by its normalisation.
 
-    Only attention sees padding: sentences of as many words differ much in their pieces.
+    Sentences with equally many words differ much in their number of subwords, so a batch has
+    much padding. All but the attention itself therefore runs on the real subwords alone.
 
     Args:
         attention: The block's attention; its `parse_heads` receive `parse`.
@@ -39,7 +41,7 @@ class TransformerBlock(Layer):
 
     Call arguments:
         states, parse, mask: As for `SelfAttention`.
-        present: int32 `[rows, 2]`: where `mask` is true. XLA needs it to come from outside.
+        present: int32 `[rows, 2]`: where `mask` is true, if that is computed already.
     """
 
     def __init__(
@@ -92,10 +94,14 @@ class TransformerBlock(Layer):
         queries, keys = pad(attention.to_queries(rows)), pad(attention.to_keys(rows))
         weights, _ = attention.attend(queries, keys, parse, mask)
         mixed = attention.mix(weights, pad(attention.to_values(rows)), training)
-        attended = attention.to_output(tf.gather_nd(mixed, present))
+        return pad(self.after_attention(rows, tf.gather_nd(mixed, present), training))
+
+    def after_attention(self, rows: tf.Tensor, mixed: tf.Tensor, training: bool) -> tf.Tensor:
+        """Returns the block's output, given its input and the heads' outputs, `[rows, width]`."""
+        attended = self.attention.to_output(mixed)
         rows = self.attention_norm(rows + self.drop(attended, training=training))
         hidden = self.narrow(ACTIVATIONS[self.activation](self.widen(rows)))
-        return pad(self.output_norm(rows + self.drop(hidden, training=training)))
+        return self.output_norm(rows + self.drop(hidden, training=training))
 
     def compute_output_shape(self, states_shape: Shape) -> Shape:
         return states_shape

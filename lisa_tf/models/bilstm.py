@@ -13,12 +13,12 @@ from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.lstm import HighwayLstms
 from lisa_tf.layers.syntax.base import SyntaxEncoder
 from lisa_tf.models.heads.role_decoder import Decoding, RoleDecoder
-from lisa_tf.models.network import Encoding, Inputs, Parse, Search
-from lisa_tf.models.staged import Staged
+from lisa_tf.models.model import Model
+from lisa_tf.models.records import Encoding, Inputs, Parse, Search
 
 
 @register
-class BiLstm(Staged):
+class BiLstm(Model):
     """Reads a sentence once for each predicate, from its words, an indicator and any syntax.
 
     Args:
@@ -108,5 +108,5 @@ class BiLstm(Staged):
         is_predicate = tf.one_hot(frames[:, 1], tf.shape(mask)[1], dtype=tf.int32)
         parts = [vectors, self.indicator_vectors(is_predicate)]
         if self.syntax:
-            parts.append(self.encode_syntax(encoding.parse, frames))
+            parts.append(self.encode_syntax(encoding.parse, frames, training))
         return self.classifier(self.encoder(tf.concat(parts, -1), mask, training=training))

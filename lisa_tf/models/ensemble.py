@@ -1,24 +1,27 @@
 """Several models as one: a product of experts, decoded once."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
 import tensorflow as tf
 
+from lisa_tf.decoding.graph.trees import best_trees, choose_heads
 from lisa_tf.errors import ModelError
 from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import Batch
 from lisa_tf.features.graph.vocabulary import Vocabulary
 from lisa_tf.keras_base import register
 from lisa_tf.models.heads.role_decoder import Decoding, RoleDecoder
-from lisa_tf.models.model import Model, Reading, choose_predicates, with_parse
-from lisa_tf.models.parsing import read_arcs, read_relations
+from lisa_tf.models.model import Model
+from lisa_tf.models.outputs import choose_predicates, with_parse
+from lisa_tf.models.records import Reading
 
 
 @register
 class Ensemble(Model):
-    """Averages its members' log-probabilities of predicates, heads, relations and roles.
+    """Averages its members' log-probabilities of predicates, arcs, relations, roles and extras.
 
     A member that cannot parse or find predicates gets them from those that can. The POS tags and
     the rolesets are those of the first member that has any.
@@ -30,13 +33,17 @@ class Ensemble(Model):
         _check_labels(members)
         self.labels = next((m for m in members if m.abilities.parses), members[0]).labels
         self.relations = Vocabulary(self.labels.relations)
+        self.base_models = tuple(base for member in members for base in member.base_models)
+        for member in members:
+            for task, head in member.heads.items():
+                self.heads.setdefault(task, head)
         if decoders := [member.decoder for member in members if member.decoder]:
             self.decoder = _MeanDecoder(decoders)
 
     @property
     def abilities(self) -> Abilities:
         each = [member.abilities for member in self.members]
-        # Those that need no parse are read first, and cannot wait for the others' predicates.
+        # Members that need no parse run first, so only one of those can find their predicates.
         first = [one.finds_predicates for one in each if not one.needs_parse]
         return Abilities(
             labels_roles=each[0].labels_roles,
@@ -46,7 +53,7 @@ class Ensemble(Model):
             relations=next((one.relations for one in each if one.relations), ()),
         )
 
-    def read(self, batch: Batch, training: bool = False) -> Reading:
+    def read(self, batch: Batch) -> Reading:
         readings: list[Reading] = []
         for member in sorted(self.members, key=_needs):
             needs_parse, needs_predicates = _needs(member)
@@ -65,16 +72,27 @@ class Ensemble(Model):
         def mean_scorer(scorers: list[Any]) -> Any:
             return lambda query: _mean([tf.nn.log_softmax(score(query)) for score in scorers])
 
+        all_extras = collect("extras")
         reading = Reading(pos=next(iter(collect("pos")), None))
         reading.name_rolesets = next(iter(collect("name_rolesets")), None)
         if odds := collect("predicate_odds"):
             reading.predicate_odds = _mean(odds)
         if arcs := collect("arcs"):
-            read_arcs(_mean([tf.nn.log_softmax(logits) for logits in arcs]), batch, reading)
+            reading.arcs = _mean([tf.nn.log_softmax(logits) for logits in arcs])
+            reading.heads = choose_heads(reading.arcs, batch.heads, batch.lengths, best_trees)
         if scorers := collect("score_relations"):
-            read_relations(mean_scorer(scorers), self.relations, batch, reading)
+            reading.score_relations = scorer = mean_scorer(scorers)
+            own = self.relations.to_strings(tf.argmax(scorer(reading.heads), -1, tf.int32))
+            reading.relations = tf.where(batch.relations != "", batch.relations, own)
         if scorers := collect("score_roles"):
             reading.score_roles = mean_scorer(scorers)
+        reading.extras = {
+            task: _mean(
+                [tf.nn.log_softmax(extras[task]) for extras in all_extras if task in extras]
+            )
+            for task in self.heads
+            if any(task in extras for extras in all_extras)
+        }
         return reading
 
 
@@ -104,22 +122,22 @@ def _check_labels(members: Sequence[Model]) -> None:
     if len({member.abilities.labels_roles for member in members}) != 1:
         cure = "List only labellers, and pass a parser with --parser."
         raise ModelError("an ensemble must be all labellers or all parsers", cure)
-    numbered = list(enumerate(members, 1))
-    for name, ability in (("tags", "labels_roles"), ("relations", "parses")):
-        sets = [
-            (n, list(getattr(m.labels, name))) for n, m in numbered if getattr(m.abilities, ability)
-        ]
-        for number, labels in sets[1:]:
-            first, expected = sets[0]
-            if labels != expected:
-                sides = (
-                    (first, set(expected) - set(labels)),
-                    (number, set(labels) - set(expected)),
-                )
-                odd = [
-                    f"only member {n} has {', '.join(sorted(own)[:8])}" for n, own in sides if own
-                ]
-                raise ModelError(
-                    f"the members' {name} differ: {'; '.join(odd) or 'they are in another order'}",
-                    "Train them on the same files; `lisa ensemble` holds out folds itself.",
-                )
+    # For each kind of label, the number of each member that predicts it, and that member's labels.
+    label_sets: dict[str, list[tuple[int, Sequence[str]]]] = defaultdict(list)
+    for number, member in enumerate(members, 1):
+        if member.abilities.labels_roles:
+            label_sets["tags"].append((number, member.labels.tags))
+        if member.abilities.parses:
+            label_sets["relations"].append((number, member.labels.relations))
+        for task, head in member.heads.items():
+            label_sets[f"labels for {task}"].append((number, head.classes))
+    for name, ((first, expected), *others) in label_sets.items():
+        for number, labels in others:
+            if list(labels) == list(expected):
+                continue
+            sides = (first, set(expected) - set(labels)), (number, set(labels) - set(expected))
+            odd = [f"only member {n} has {', '.join(sorted(own)[:8])}" for n, own in sides if own]
+            raise ModelError(
+                f"the members' {name} differ: {'; '.join(odd) or 'they are in another order'}",
+                "Train them on the same files; `lisa ensemble` holds out folds itself.",
+            )

@@ -1,54 +1,40 @@
 """From a batch of strings to the integers that a network reads, and that its losses need."""
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 import tensorflow as tf
 
-from lisa_tf.features.batch import NOT_GIVEN, Batch, Totals
+from lisa_tf.features.batch import NOT_GIVEN, Batch
 from lisa_tf.features.graph.rolesets import FromLexicon, FromRules
 from lisa_tf.features.graph.vocabulary import Vocabulary
 from lisa_tf.features.labels import Labels
 from lisa_tf.features.rules.spelling import STRAIGHT_QUOTES
 from lisa_tf.layers.embedders.base import Embedder
-from lisa_tf.layers.embedders.on_strings import features_of
-from lisa_tf.models.model import predicates_of, token_mask
-from lisa_tf.models.network import Inputs
-
-
-class Targets(NamedTuple):
-    """The gold ids that `Inputs` does not hold.
-
-    Attributes:
-        frames: `[frames, 2]`: a sentence, and a predicate's position in it.
-        tags: `[frames, tokens]`.
-        rolesets: What the `targets` of `FromLexicon` or `FromRules` returns.
-    """
-
-    frames: tf.Tensor
-    tags: tf.Tensor
-    rolesets: Any
-    totals: Totals
-
-
-class Example(NamedTuple):
-    """All that a training step reads. `words` holds the features of the embedder."""
-
-    words: Any
-    inputs: Inputs
-    targets: Targets
+from lisa_tf.models.heads.base import Head
+from lisa_tf.models.records import Example, Inputs, Targets
 
 
 class Featurizer:
-    """It has no weights, so it can run in the input pipeline. Its vocabularies name results."""
+    """Holds a model's vocabularies. It uses no weights, so it can run in the input pipeline."""
 
     def __init__(
-        self, labels: Labels, embedder: Embedder, rolesets: FromLexicon | FromRules | None
+        self,
+        labels: Labels,
+        embedder: Embedder,
+        rolesets: FromLexicon | FromRules | None,
+        heads: Mapping[str, Head],
     ) -> None:
         self.pos, self.relations, self.tags = map(
             Vocabulary, (labels.pos, labels.relations, labels.tags)
         )
         self.rolesets = rolesets
         self._embedder = embedder
+        self._heads = heads
+
+    def words(self, batch: Batch) -> Any:
+        """Returns the embedder's features."""
+        return self._embedder.find_features(batch.words, batch.lengths, batch.cached)
 
     def inputs(self, batch: Batch, with_pos: bool = False) -> Inputs:
         """Returns what a network reads besides the embedder's vectors."""
@@ -65,16 +51,21 @@ class Featurizer:
 
     def targets(self, batch: Batch) -> Targets:
         """Returns the gold ids of a training batch's frames."""
-        frames = predicates_of(batch)
+        frames = tf.cast(tf.where(batch.predicates == 1), tf.int32)
         rolesets: Any = ()
         if self.rolesets:
             rolesets = self.rolesets.targets(tf.gather_nd(batch.words, frames), batch.rolesets)
-        return Targets(frames, self.tags.to_ids(batch.tags), rolesets, batch.totals)
+        extras = tuple(head.targets(batch.extras[task]) for task, head in self._heads.items())
+        return Targets(frames, self.tags.to_ids(batch.tags), rolesets, batch.totals, extras)
 
     def example(self, batch: Batch) -> Example:
         """Returns all that a training step reads."""
-        words = features_of(self._embedder, batch.words, batch.lengths, batch.cached)
-        return Example(words, self.inputs(batch, with_pos=True), self.targets(batch))
+        return Example(self.words(batch), self.inputs(batch, with_pos=True), self.targets(batch))
+
+
+def token_mask(batch: Batch) -> tf.Tensor:
+    """Returns bool `[batch, tokens]`, false at padding."""
+    return tf.sequence_mask(batch.lengths, tf.shape(batch.words)[1])
 
 
 def straighten_quotes(words: tf.Tensor) -> tf.Tensor:

@@ -19,13 +19,13 @@ from lisa_tf.models.heads.rolesets_by_lexicon import FUNCTION_SCORES, SenseChoos
 from lisa_tf.models.heads.rolesets_by_rule import RolesetTagger
 from lisa_tf.models.heads.words import WordTagger
 from lisa_tf.models.lisa_settings import LossWeights
-from lisa_tf.models.network import Encoding, Inputs, Search
-from lisa_tf.models.staged import Staged
+from lisa_tf.models.model import Model
+from lisa_tf.models.records import Encoding, Inputs, Search
 
 
 @register
-class Flagship(Staged):
-    """Reads tags, predicates, rolesets and a parse off its input, and roles along that parse.
+class Flagship(Model):
+    """Predicts tags, predicates, rolesets and a parse from its input, and then roles from those.
 
     Args:
         labels: Its classes.
@@ -133,7 +133,7 @@ class Flagship(Staged):
         rolesets: tf.Tensor | None,
         training: bool,
     ) -> tf.Tensor:
-        features = self.encode_syntax(encoding.parse, frames)
+        features = self.encode_syntax(encoding.parse, frames, training)
         arguments = encoding.states, frames, encoding.parse.heads, inputs.mask, features
         if not self.senses:
             return self.roles(*arguments, training=training)
@@ -141,7 +141,7 @@ class Flagship(Staged):
         return self.senses.number_roles(scores, rolesets)
 
     def _drop_trees(self, inputs: Inputs) -> Inputs:
-        """Hides the gold parse of some sentences, so that roles learn how far to trust its own."""
+        """Hides some sentences' gold parse, so that the role scorer also meets predicted ones."""
         is_kept = self.drop_trees(tf.ones_like(inputs.mask[:, :1], tf.float32), training=True) > 0
         return inputs._replace(
             heads=tf.where(is_kept, inputs.heads, UNKNOWN),

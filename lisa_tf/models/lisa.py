@@ -1,5 +1,6 @@
 """Linguistically-informed self-attention (Strubell and McCallum 2018)."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import tensorflow as tf
@@ -16,18 +17,20 @@ from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.encoder import EncoderBlock, InputConvolutions
 from lisa_tf.layers.syntax.base import SyntaxEncoder
+from lisa_tf.models.attention import attention_of
 from lisa_tf.models.heads.bilinear_roles import BilinearRoles
 from lisa_tf.models.heads.role_decoder import Decoding, RoleDecoder
 from lisa_tf.models.heads.rolesets_by_rule import RolesetTagger
 from lisa_tf.models.heads.words import WordTagger
 from lisa_tf.models.lisa_settings import INPUT, Dropouts, LossWeights, Sizes, Wiring, in_layer
-from lisa_tf.models.network import Encoding, Inputs, Parse, Search
-from lisa_tf.models.staged import Staged
+from lisa_tf.models.model import Model
+from lisa_tf.models.records import Encoding, Inputs, Parse, Search
 from lisa_tf.ops import position_signal
+from lisa_tf.views.attention import Attention
 
 
 @register
-class Lisa(Staged):
+class Lisa(Model):
     """One encoder that tags, finds predicates, parses, attends along the parse and scores roles.
 
     Without `Wiring.parse_layer` it is the paper's syntax-agnostic baseline, SA.
@@ -36,6 +39,7 @@ class Lisa(Staged):
         labels: Its classes.
         embedder: Its input.
         syntax: Also gives the role scorer each word's place in the tree; the paper has none.
+        kwargs: `heads`, for further tasks, and the arguments of any Keras layer.
     """
 
     def __init__(
@@ -82,8 +86,9 @@ class Lisa(Staged):
     def encode(
         self, vectors: tf.Tensor, inputs: Inputs, search: Search, training: bool
     ) -> Encoding:
-        found: dict[str, Any] = {"parse": Parse(inputs.heads, inputs.relations)}
-        # What the tasks have made so far for later heads: "parse", "pos" and "relations".
+        # The fields of the `Encoding`, filled in as each task's layer is reached.
+        found: dict[str, Any] = {"parse": Parse(inputs.heads, inputs.relations), "layers": {}}
+        # What later attention heads can receive from those tasks: "parse", "pos" and "relations".
         signals = {"parse": to_attention(inputs.heads, self.compute_dtype)}
         states = self._embed(vectors, inputs, training)
         for layer in range(INPUT, self.sizes.layers):
@@ -96,6 +101,7 @@ class Lisa(Staged):
                 states, arcs = self._attend(layer, states, signals, inputs.mask, training)
             if str(layer) in self.norms:
                 states = self.norms[str(layer)](states)
+            found["layers"][layer] = states
             if layer == self.wiring.pos_layer and self.tagger:
                 found |= self.tagger.tag(states, training)._asdict()
                 signals["pos"] = _known_or(inputs.pos, self.tagger.shares(found["word_logits"]))
@@ -119,8 +125,24 @@ class Lisa(Staged):
         rolesets: tf.Tensor | None,
         training: bool,
     ) -> tf.Tensor:
-        features = self.encode_syntax(encoding.parse, frames)
+        features = self.encode_syntax(encoding.parse, frames, training)
         return self.roles(encoding.states, frames, features, training=training)
+
+    def attention(
+        self,
+        sentence: str | Sequence[str],
+        heads: Sequence[int] | None = None,
+        relations: Sequence[str] | None = None,
+    ) -> Attention:
+        """Returns the weights of every attention head on one sentence, to study or to draw.
+
+        Args:
+            sentence: A string to tokenize, or a list of words.
+            heads: A parse to inject, counted from 1 with 0 for the root; by default its own.
+            relations: The dependency relations, to go with `heads`.
+        """
+        attentions = [block.attention for block in self.blocks]
+        return attention_of(self, attentions, sentence, heads, relations)
 
     def _embed(self, vectors: tf.Tensor, inputs: Inputs, training: bool) -> tf.Tensor:
         vectors = self.drop_input(vectors, training=training)
@@ -166,7 +188,7 @@ class Lisa(Staged):
 
     @property
     def value_heads(self) -> dict[str, Any]:
-        """The heads that receive each kind of label."""
+        """The attention heads that receive each kind of label as their values."""
         return {"pos": self.wiring.pos_heads, "relations": self.wiring.relation_heads}
 
     def _make_encoder(self) -> None:

@@ -1,19 +1,23 @@
-"""The losses: functions of a network's scores and the gold ids. What is not known costs nothing.
+"""The losses: functions of a network's scores and the gold ids. Unknown labels cost nothing.
 
-Each is one batch's share of an update, so it is divided by a count over that whole update.
+An update may span several batches and replicas, whose losses are summed. So each batch's loss is
+divided by the count of words or frames in the whole update.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
+import keras
 import tensorflow as tf
 
 from lisa_tf.decoding.graph.trees import to_positions
-from lisa_tf.features.batch import Totals
+from lisa_tf.features.batch import WORD, Totals
 from lisa_tf.features.graph.rolesets import Offer
 from lisa_tf.layers.crf import crf_loss
+from lisa_tf.models.heads.base import Head
 from lisa_tf.models.heads.role_decoder import RoleDecoder
 from lisa_tf.models.heads.words import WordTagger
-from lisa_tf.models.network import Encoding, Inputs
+from lisa_tf.models.records import Encoding, Example, Inputs
 from lisa_tf.ops import NEVER, cross_entropy, log_mass
 
 Losses = dict[str, tf.Tensor]
@@ -67,8 +71,34 @@ def roleset_loss(scores: Any, gold: Any, weight: float, totals: Totals) -> tf.Te
     return share(tf.add_n(losses), weight, totals.frames)
 
 
-def share(losses: tf.Tensor, weight: float, count: tf.Tensor) -> tf.Tensor:
-    """Returns the weighted sum of `losses`, over the `count` of a whole update."""
+def head_loss(
+    head: Head, logits: tf.Tensor, targets: Any, mask: tf.Tensor, totals: Totals
+) -> tf.Tensor:
+    """Returns the loss of a further task."""
+    count = totals.words if head.level == WORD else totals.frames
+    return share(head.loss(logits, targets, mask), head.weight, count)
+
+
+def weight_penalties(weights: Iterable[keras.Variable]) -> list[tf.Tensor]:
+    """Returns the value of each weight's regularizer."""
+    return [weight.regularizer(weight) for weight in weights if weight.regularizer]
+
+
+def regularization_loss(penalties: Iterable[tf.Tensor], example: Example) -> tf.Tensor:
+    """Weights the sum of `penalties` by this batch's share of the update's words.
+
+    The shares add up to 1. So a weight's regularizer counts once in an update, however that is
+    split, and a loss from `add_loss` is averaged over its batches.
+    """
+    words = tf.cast(tf.reduce_sum(example.inputs.lengths), tf.float32)
+    sums = tf.stack([tf.reduce_sum(tf.cast(penalty, tf.float32)) for penalty in penalties])
+    # A batch may have no predicates, and then a layer's mean over its frames is NaN.
+    sums = tf.where(tf.math.is_nan(sums) & (tf.size(example.targets.frames) == 0), 0.0, sums)
+    return share(sums, words, example.targets.totals.words)
+
+
+def share(losses: tf.Tensor, weight: float | tf.Tensor, count: tf.Tensor) -> tf.Tensor:
+    """Returns the weighted sum of `losses`, divided by a `count` over the whole update."""
     return weight * tf.reduce_sum(losses) / count
 
 
@@ -84,7 +114,8 @@ def _word_losses(
 ) -> tf.Tensor:
     if not tagger.joint:
         return cross_entropy(logits, inputs.pos, smoothing)
-    # The likelihood of all the classes that agree with as much as is known of a word.
+    # A word's tag or its predicate flag may be unknown. So this is the marginal likelihood of all
+    # the classes that agree with what is known.
     tags, flags = inputs.pos[..., None], inputs.predicates[..., None]
     agrees = (tags < 0) | (tags == tagger.class_tags) | (tagger.class_tags < 0)
     agrees &= (flags < 0) | (flags == tagger.class_flags)

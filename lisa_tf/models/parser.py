@@ -15,13 +15,13 @@ from lisa_tf.layers.crf import Crf
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.base import Embedder
 from lisa_tf.layers.lstm import BidirectionalLstms
-from lisa_tf.models.network import Encoding, Inputs, Search
-from lisa_tf.models.staged import Staged
+from lisa_tf.models.model import Model
+from lisa_tf.models.records import Encoding, Inputs, Search
 
 
 @register
-class Parser(Staged):
-    """Tags words, and parses them from their vectors and those tags, in training too.
+class Parser(Model):
+    """Tags words, and parses from their vectors and the predicted tags, which training uses too.
 
     Args:
         labels: Its classes. Without POS tags it has no tagger.

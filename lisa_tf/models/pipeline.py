@@ -8,7 +8,9 @@ from lisa_tf.errors import ModelError
 from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import Batch
 from lisa_tf.keras_base import register
-from lisa_tf.models.model import Model, Reading, with_parse
+from lisa_tf.models.model import Model
+from lisa_tf.models.outputs import with_parse
+from lisa_tf.models.records import Reading
 
 logger = logging.getLogger(__name__)
 
@@ -34,12 +36,14 @@ class Pipeline(Model):
         self.labeller = labeller
         self.labels = replace(labeller.labels, relations=parser.labels.relations)
         self.decoder = labeller.decoder
+        self.heads = {**parser.heads, **labeller.heads}
+        self.base_models = (*parser.base_models, *labeller.base_models)
 
     @property
     def abilities(self) -> Abilities:
         return replace(self.labeller.abilities, parses=True)
 
-    def read(self, batch: Batch, training: bool = False) -> Reading:
+    def read(self, batch: Batch) -> Reading:
         parse = self.parser.read(batch)
         reading = self.labeller.read(with_parse(batch, parse))
         return replace(
@@ -48,4 +52,6 @@ class Pipeline(Model):
             predicate_odds=reading.predicate_odds,
             score_roles=reading.score_roles,
             name_rolesets=reading.name_rolesets,
+            extras={**parse.extras, **reading.extras},
+            word_states=reading.word_states,
         )

@@ -1,7 +1,8 @@
 """Saves and loads Keras models, in the format that `lisa_tf.storage.saved` describes."""
 
 import json
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,11 @@ from lisa_tf.corpus.formats.bio import Columns
 from lisa_tf.errors import LisaError, ModelError
 from lisa_tf.files import StrPath, checksum, verify_checksums, write_checksums
 from lisa_tf.keras_base import blank_weights
+from lisa_tf.models.ensemble import Ensemble
 from lisa_tf.models.model import Model
+from lisa_tf.models.naming import named_parts, named_variables
+from lisa_tf.models.pipeline import Pipeline
+from lisa_tf.storage.finding import BUNDLED, Models, saved_models
 from lisa_tf.storage.migrations import FORMAT_VERSION
 from lisa_tf.storage.saved import (
     ASSETS,
@@ -22,15 +27,21 @@ from lisa_tf.storage.saved import (
     RESTORE,
     SCALE,
     WEIGHTS,
+    WIDE,
     read_borrowed,
     read_manifest,
     read_shapes,
 )
 
-_LARGE = 4096
-_SMALL = 10_000
-_DEPTHS = ("depth", "layers")
-_NO_SIZES = ("shared_object_id", "seed")
+_LARGE = 4096  # A smaller matrix stays float32 in a packed model.
+_SMALL = 10_000  # A setting up to this size is always plausible.
+_DEPTHS = ("depth", "layers")  # The settings that count layers.
+_NO_SIZES = ("shared_object_id", "seed")  # Large numbers that are not sizes.
+# A config may name Keras's classes from these modules, except those that run code or read files.
+_KERAS_MODULES = [
+    f"keras.{name}" for name in ("layers", "regularizers", "initializers", "constraints")
+]
+_UNSAFE = re.compile("Lambda|TFSM|Torch|Jax|Flax|Lookup|TextVectorization")
 
 
 def save_model(
@@ -54,6 +65,7 @@ def save_model(
         "format": FORMAT_VERSION,
         "abilities": asdict(model.abilities),
         "columns": asdict(columns or Columns()),
+        "base_models": [dict(base) for base in model.base_models],
         "model": keras.saving.serialize_keras_object(model),
     }
     if beside:
@@ -72,9 +84,24 @@ def save_model(
     write_checksums(directory)
 
 
-def load_model(directory: StrPath) -> Model:
-    """Rebuilds the trainable model that `save_model` wrote."""
-    directory = Path(directory)
+def load_model(model: Models = BUNDLED, parser: Models | None = None) -> Model:
+    """Returns "bundled", "bundled-fast", a run, a saved model, an export or "hf://OWNER/NAME".
+
+    Args:
+        model: One of those, or a list of them for an ensemble.
+        parser: A parser to put in front.
+
+    Raises:
+        LisaError: The model is missing or damaged, or needs a class that has not been imported.
+    """
+    folders, front = saved_models(model), None if parser is None else load_model(parser)
+    members = [_read_model(folder) for folder in folders]
+    whole = members[0] if len(members) == 1 else Ensemble(members)
+    return whole if front is None else Pipeline(front, whole)
+
+
+def _read_model(directory: Path) -> Model:
+    """Rebuilds the trainable model that `save_model` wrote into `directory`."""
     manifest = read_manifest(directory)
     verify_checksums(directory)
     borrowed = read_borrowed(directory, manifest)
@@ -84,7 +111,7 @@ def load_model(directory: StrPath) -> Model:
         _check_sizes(manifest["model"], len(shapes), max(max(shape, default=0) for shape in shapes))
         with blank_weights(shapes):
             model = build_model(manifest["model"], directory)
-    except Exception as error:  # Constructors raise anything at a wrong config, and Keras wraps it.
+    except Exception as error:  # A constructor may raise anything, and Keras wraps that again.
         first: BaseException = error
         while not isinstance(first, LisaError) and (
             earlier := first.__cause__ or first.__context__
@@ -96,6 +123,7 @@ def load_model(directory: StrPath) -> Model:
         cause = f"the config does not fit the weights: {detail}"
         raise ModelError(cause, RESTORE, directory / MANIFEST) from error
     load_variables(named_variables(model), directory / WEIGHTS, borrowed)
+    model.base_models = tuple(manifest["base_models"])
     return model
 
 
@@ -119,12 +147,19 @@ def save_variables(variables: Mapping[str, Any], path: Path, int8: bool = False)
 def _to_arrays(variables: Mapping[str, Any], int8: bool) -> dict[str, np.ndarray]:
     arrays = {name: np.asarray(variable.numpy()) for name, variable in variables.items()}
     for name, array in list(arrays.items()):
-        if int8 and array.ndim == 2 and array.size >= _LARGE:
-            # Each embedding, and each output of a kernel, has a scale of its own.
-            scale = np.abs(array).max(int(name.endswith("table")), keepdims=True) / 127
-            arrays[name] = np.round(array / np.where(scale, scale, 1)).astype(np.int8)
-            arrays[name + SCALE] = scale
+        if int8 and array.ndim == 2 and array.size >= _LARGE and array.dtype.kind == "f":
+            is_table = name.endswith(("table", "embeddings"))
+            arrays[name], arrays[name + SCALE] = _quantize(array, is_table)
     return arrays
+
+
+def _quantize(matrix: np.ndarray, is_table: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Returns int8 values and their scales: one for each embedding, or each output of a kernel."""
+    # The light runtime multiplies a wide kernel by unsigned bytes. Without VNNI, an x86 processor
+    # adds two such products in 16 bits, which saturate unless 2 * 255 * weight <= 32767.
+    is_multiplied = not is_table and len(matrix) >= WIDE
+    scale = np.abs(matrix).max(int(is_table), keepdims=True) / (64 if is_multiplied else 127)
+    return np.round(matrix / np.where(scale, scale, 1)).astype(np.int8), scale
 
 
 def load_variables(
@@ -135,41 +170,15 @@ def load_variables(
     for name in [name for name in arrays if name + SCALE in arrays]:
         arrays[name] = arrays[name] * arrays.pop(name + SCALE)
     cure = "The weights belong to another model. Copy the model again, whole."
-    if odd := sorted(arrays.keys() ^ variables.keys()):
-        raise ModelError(f"{odd[0]} is in only one of the config and the weights", cure, path)
+    if missing := sorted(variables.keys() - arrays.keys()):
+        raise ModelError(f"the file lacks the weight {missing[0]}", cure, path)
+    if unused := sorted(arrays.keys() - variables.keys()):
+        raise ModelError(f"the file has a weight {unused[0]}, which the model lacks", cure, path)
     for name, variable in variables.items():
         if arrays[name].shape != tuple(variable.shape):
             cause = f"{name} has shape {arrays[name].shape}, not {tuple(variable.shape)}"
             raise ModelError(cause, cure, path)
         variable.assign(arrays[name])
-
-
-def named_variables(model: keras.Layer) -> dict[str, keras.Variable]:
-    """Returns all weights by name."""
-    return {name: part for name, part in named_parts(model) if isinstance(part, keras.Variable)}
-
-
-def named_parts(model: keras.Layer) -> Iterator[tuple[str, Any]]:
-    """Yields each layer and variable once, named like `blocks.0.widen.kernel`."""
-    seen = set()
-    pending: list[tuple[str, Any]] = [("", model)]
-    while pending:
-        name, part = pending.pop()
-        if isinstance(part, keras.Layer | keras.Variable):
-            if id(part) in seen:
-                continue
-            seen.add(id(part))
-            yield name, part
-        children = [(f"{name}.{key}".lstrip("."), child) for key, child in _children(part)]
-        pending += sorted(children, key=lambda pair: pair[0], reverse=True)
-
-
-def _children(part: Any) -> list[tuple[Any, Any]]:
-    if isinstance(part, keras.Layer):
-        return [(key, child) for key, child in vars(part).items() if not key.startswith("_")]
-    if isinstance(part, dict):
-        return list(part.items())
-    return list(enumerate(part)) if isinstance(part, list | tuple) else []
 
 
 def _layers_with_assets(model: Model) -> list[tuple[str, Any]]:
@@ -200,8 +209,8 @@ def _check_classes(config: Any, path: Path) -> None:
     """Refuses any class that is not registered already, which Keras would go and import."""
     if isinstance(config, dict):
         name = config.get("registered_name") or config.get("class_name")
-        is_policy = name == "DTypePolicy" and config.get("module") == "keras"
-        if "class_name" in config and not (is_policy or name in keras.saving.get_custom_objects()):
+        is_known = name in keras.saving.get_custom_objects() or _is_from_keras(config)
+        if "class_name" in config and not is_known:
             cure = (
                 "Import the module that registers it first (--import MODULE), or upgrade lisa_tf."
             )
@@ -209,3 +218,10 @@ def _check_classes(config: Any, path: Path) -> None:
         config = list(config.values())
     for item in config if isinstance(config, list) else ():
         _check_classes(item, path)
+
+
+def _is_from_keras(config: Mapping[str, Any]) -> bool:
+    module, name = config.get("module"), str(config.get("class_name"))
+    if module == "keras":
+        return name in ("DTypePolicy", "Sequential")
+    return module in _KERAS_MODULES and name[:1].isupper() and not _UNSAFE.search(name)

@@ -16,7 +16,8 @@ def format_report(scores: Scores) -> str:
         lines += [_row("Semantic", scores.semantic)] if scores.semantic else []
     for group, measures in scores.accuracies().items():
         for name, value in measures.items():
-            lines.append(f"{(group if name == 'accuracy' else name).upper():>10}   {value:6.2f}")
+            title = name if group == "parse" else f"{group} {name}".removesuffix(" accuracy")
+            lines.append(f"{title.upper():>10}   {value:6.2f}")
     return "\n".join(lines)
 
 

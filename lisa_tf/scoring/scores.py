@@ -7,6 +7,7 @@ from itertools import zip_longest
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.corpus.tags import VERB
 from lisa_tf.scoring.counts import Counts, percent
+from lisa_tf.scoring.extras import ExtraCounts
 from lisa_tf.scoring.roles import RoleCounts
 from lisa_tf.scoring.semantic import dependencies
 from lisa_tf.scoring.spelling import Speller
@@ -34,6 +35,7 @@ class Scores:
         self.rolesets = Counts()
         self.has_rolesets = False
         self.syntax = SyntaxCounts()
+        self.extras = ExtraCounts()
 
     def add(self, gold: Sentence, predicted: Sentence) -> None:
         """Counts one sentence."""
@@ -41,6 +43,7 @@ class Scores:
             raise predicted.refusal(difference, _SAME_SENTENCES)
         self.sentences += 1
         self.syntax.add(gold, predicted)
+        self.extras.add(gold, predicted)
         if gold.frames is None:
             return
         self.has_roles |= predicted.frames is not None
@@ -65,7 +68,7 @@ class Scores:
         """Returns why the two sides seem not to be comparable, if they do."""
         found, roles = self.predicates, self.strict.by_role
         if not self.has_roles:
-            is_one_sided = found.missed or not self.syntax.as_dict()
+            is_one_sided = found.missed or not self.accuracies()
             return "The two do not both have roles, so none were scored." if is_one_sided else None
         if not found.correct and (found.missed or found.excess):
             return "No predicate is at the same word in both. Check the files' columns."
@@ -79,7 +82,7 @@ class Scores:
     def as_dict(self) -> dict[str, dict[str, float]]:
         """Returns the scores as `--json` prints them. What cannot be measured is absent."""
         if not self.has_roles:
-            return self.syntax.as_dict()
+            return self.accuracies()
         official, strict = self.official.overall, self.strict.overall
         perfect = percent(self.official.perfect, self.official.propositions)
         return {
@@ -91,10 +94,13 @@ class Scores:
         }
 
     def accuracies(self) -> dict[str, dict[str, float]]:
-        """Returns the measures of rolesets, tags and trees. Only found predicates count."""
-        if not self.has_rolesets or self.rolesets == Counts():
-            return self.syntax.as_dict()
-        return {"rolesets": {"accuracy": self.rolesets.recall}, **self.syntax.as_dict()}
+        """Returns the measures of rolesets, tags, trees and further tasks.
+
+        A label of a frame counts only if its predicate was found.
+        """
+        has_rolesets = self.has_rolesets and self.rolesets != Counts()
+        rolesets = {"rolesets": {"accuracy": self.rolesets.recall}} if has_rolesets else {}
+        return {**rolesets, **self.syntax.as_dict(), **self.extras.as_dict()}
 
 
 def score(
@@ -110,7 +116,7 @@ def score(
 def pair_up(
     gold: Iterable[Sentence], predicted: Iterable[Sentence]
 ) -> Iterator[tuple[Sentence, Sentence]]:
-    """Yields the sentences that are not empty side by side, spelt alike; refuses one left over."""
+    """Yields pairs of non-empty sentences, with roles spelt alike. None may be left over."""
     respell = Speller()
     pairs = zip_longest(filter(None, gold), filter(None, predicted))
     for number, (expected, found) in enumerate(pairs):

@@ -1,26 +1,33 @@
 """The light form of a model: the folder `light/`, beside the weights that it shares.
 
 description.json.gz   Its features, labels and decoding, and the weights that each stage needs.
-words.onnx            The network as far as words alone take it.
-trees.onnx            What follows once each sentence has a tree, if anything does.
-frames.onnx           What runs once for each predicate.
+words.onnx            The part of the network that needs only the words.
+trees.onnx            The part that needs each sentence's tree, if there is one.
+frames.onnx           The part that runs once for each predicate.
 
 It is derived from the saved model, so a release that cannot read it can still use TensorFlow.
 """
 
 import gzip
 import json
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lisa_tf.errors import ModelError
+from lisa_tf.storage.migrations import upgrade_light_form
 from lisa_tf.storage.saved import LIGHT
 
-VERSION = 1
+VERSION = 2
 STAGES = ("words", "trees", "frames")
 
 _DESCRIPTION = "description.json.gz"
+
+
+class LightForm(NamedTuple):
+    """The description, and each stage's ONNX graph by the stage's name."""
+
+    description: dict[str, Any]
+    graphs: dict[str, bytes]
 
 
 def has_light_form(directory: Path) -> bool:
@@ -28,18 +35,17 @@ def has_light_form(directory: Path) -> bool:
     return (directory / LIGHT / _DESCRIPTION).is_file()
 
 
-def write_form(
-    directory: Path, description: Mapping[str, Any], graphs: Mapping[str, bytes]
-) -> None:
+def write_form(directory: Path, form: LightForm) -> None:
     """Writes the light form into a saved model's folder."""
     (directory / LIGHT).mkdir(exist_ok=True)
-    text = json.dumps({"version": VERSION, **description}, separators=(",", ":"), allow_nan=False)
+    description = {"version": VERSION, **form.description}
+    text = json.dumps(description, separators=(",", ":"), allow_nan=False)
     (directory / LIGHT / _DESCRIPTION).write_bytes(gzip.compress(text.encode(), mtime=0))
-    for stage, graph in graphs.items():
+    for stage, graph in form.graphs.items():
         (directory / LIGHT / f"{stage}.onnx").write_bytes(graph)
 
 
-def read_form(directory: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
+def read_form(directory: Path) -> LightForm:
     """Reverses `write_form`."""
     path = directory / LIGHT / _DESCRIPTION
     description = json.loads(gzip.decompress(path.read_bytes()))
@@ -47,4 +53,5 @@ def read_form(directory: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
         cause = f"the light form has version {description['version']}; this release reads {VERSION}"
         raise ModelError(cause, "Upgrade lisa_tf, or pass --runtime tensorflow.", path)
     stages = [stage for stage in STAGES if stage in description["weights"]]
-    return description, {s: (directory / LIGHT / f"{s}.onnx").read_bytes() for s in stages}
+    graphs = {stage: (directory / LIGHT / f"{stage}.onnx").read_bytes() for stage in stages}
+    return LightForm(upgrade_light_form(description), graphs)

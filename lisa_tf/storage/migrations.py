@@ -4,7 +4,8 @@ This is the only module that knows of older formats. Its functions are pure: no 
 
 Format 1   The first.
 Format 2   Adds settings to some classes, borrowed weights, and a second hash to checkpoints.
-Format 3   A checkpoint has a single hash of its data, and says which format it has.
+Format 3   Adds further tasks ("extras") and the models that one was fine-tuned from. A checkpoint
+           has a single hash of its data, and says which format it has.
 
 To change the format, raise `FORMAT_VERSION`, and add a function to `_MANIFEST_STEPS`.
 """
@@ -43,7 +44,15 @@ def _manifest_1_to_2(manifest: Record) -> Record:
 
 
 def _manifest_2_to_3(manifest: Record) -> Record:
-    return manifest  # Only checkpoints changed; see `upgrade_progress`.
+    def add_extras(name: str, settings: Record) -> Record:
+        return {"extras": [], **settings} if name == "Labels" else settings
+
+    return {
+        **manifest,
+        "columns": {"word_extras": {}, "frame_extras": {}, **manifest["columns"]},
+        "base_models": [],
+        "model": _map_settings(manifest["model"], add_extras),
+    }
 
 
 _MANIFEST_STEPS = {1: _manifest_1_to_2, 2: _manifest_2_to_3}
@@ -61,6 +70,11 @@ def _map_settings(config: Any, change: Callable[[str, Record], Record]) -> Any:
     if "class_name" in mapped:
         mapped["config"] = change(mapped["class_name"], mapped["config"])
     return mapped
+
+
+def upgrade_light_form(description: Record) -> Record:
+    """Returns the description of a light form as the current version would have it."""
+    return {**description, "heads": []} if description["version"] == 1 else description
 
 
 class RunData(Protocol):

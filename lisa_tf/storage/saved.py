@@ -28,6 +28,11 @@ WEIGHTS = "weights.safetensors"
 ASSETS = "assets"
 LIGHT = "light"
 SCALE = ":scale"
+WIDE = 128
+"""The light runtime multiplies by an int8 kernel in 8 bits if it has at least this many inputs.
+
+For a narrower one, rounding the inputs would take more time than 8-bit arithmetic saves.
+"""
 SAVED = "assets.extra/lisa_tf"
 """Where a version of an export keeps the trainable model, to be ensembled or exported again."""
 GRAPH_CHECKSUMS = "assets.extra/checksums.json"
@@ -51,6 +56,7 @@ def read_manifest(directory: Path) -> dict[str, Any]:
         if record := manifest.get("borrows"):
             Path(record["folder"], record["checksum"], *record["arrays"])
         dict(manifest["model"])
+        list(map(dict, manifest["base_models"]))
     except (ConfigError, KeyError, TypeError, ValueError) as error:
         raise ModelError(
             f"the file is damaged ({error!r})", RESTORE, directory / MANIFEST

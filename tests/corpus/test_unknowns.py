@@ -50,15 +50,15 @@ def test_unknowns_are_read_back(tmp_path_factory, undecided, headless):
 def test_only_what_is_known_of_a_word_makes_a_loss(tmp_path):
     sentence = read(PARTIAL, tmp_path / "a.bio")
     model = tiny_models.tiny_flagship(dropout=0, own_trees=0)
-    batch = tiny_models.training_batch([sentence])
     states = tf.Variable(np.random.normal(size=(1, 3, 8)), dtype=tf.float32)
-    model.embed = lambda *_: tf.identity(states)
+    model.embedder.encode = lambda *_: tf.identity(states)
     with tf.GradientTape() as tape:
-        reading = model.read(batch, training=True)
-    is_taught = np.abs(tape.gradient(reading.losses["words"], states)[0]).max(1) > 1e-6
+        losses = tiny_models.losses_of(model, [sentence])
+    is_taught = np.abs(tape.gradient(losses["words"], states)[0]).max(1) > 1e-6
     assert is_taught.tolist() == [True, True, False]
+    reading = model.read(tiny_models.training_batch([sentence]))
     wanted = -tf.nn.log_softmax(reading.arcs)[0, 0, 1]
-    assert float(reading.losses["arcs"]) == pytest.approx(float(wanted), rel=1e-4)
+    assert float(losses["arcs"]) == pytest.approx(float(wanted), rel=1e-4)
     assert min(reading.heads[0].numpy()) == 0
 
 

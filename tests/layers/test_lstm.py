@@ -30,10 +30,12 @@ def by_the_equations(lstm, inputs, keep):
 @pytest.mark.parametrize("highway", [True, False])
 @pytest.mark.parametrize("backward", [True, False])
 def test_outputs_and_gradients_equal_the_equations_whatever_the_padding(highway, backward):
+    """Training has a hand-written gradient, and inference TensorFlow's own."""
     inputs, above = tf.random.normal([4, 4, 5]), tf.random.normal([4, 4, 3])
     lstm = Lstm(3, backward, highway, dropout=0.1)
     lstm.build(inputs.shape)
     tiny_models.shaken(lstm)
+    lstm.drop._draw_mask = lambda *_: 0.9
 
     def with_gradients(function, inputs):
         with tf.GradientTape() as tape:
@@ -43,10 +45,13 @@ def test_outputs_and_gradients_equal_the_equations_whatever_the_padding(highway,
 
     expected = with_gradients(lambda x: by_the_equations(lstm, x, 0.9), inputs)
     compiled = tf.function(
-        lambda x: with_gradients(lambda x: lstm(x, mask=tf.constant(MASK)), x),
+        lambda x: [
+            *with_gradients(lambda x: lstm(x, mask=tf.constant(MASK), training=True), x),
+            *with_gradients(lambda x: lstm(x, mask=tf.constant(MASK)), x),
+        ],
         input_signature=[tf.TensorSpec([None, None, 5])],
     )
-    for found, wanted in zip(compiled(inputs), expected, strict=True):
+    for found, wanted in zip(compiled(inputs), 2 * expected, strict=True):
         np.testing.assert_allclose(found, wanted, atol=1e-5)
 
 

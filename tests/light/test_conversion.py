@@ -2,8 +2,11 @@
 
 import gzip
 import json
+from dataclasses import replace
 
+import keras
 import numpy as np
+import onnxruntime
 import pytest
 import support
 import tensorflow as tf
@@ -12,13 +15,17 @@ import tiny_models
 import lisa_tf
 from lisa_tf import layers, models
 from lisa_tf.corpus.propbank.frame_files import frame_lexicon
-from lisa_tf.export.onnx import add_light_form
+from lisa_tf.errors import ModelError
+from lisa_tf.export.onnx import add_light_form, tracing
 from lisa_tf.features.batch import make_batch
 from lisa_tf.files import write_checksums
 from lisa_tf.labeler.backends import light as backend
 from lisa_tf.pretrained import load_transformer
+from lisa_tf.storage.saved import read_arrays
 
 SENTENCES = [*support.DEV[:8], next(s for s in support.TRAIN if not s.frames)]
+# A syntax encoder need not number its relations as its model does.
+REVERSED = replace(support.LABELS, relations=support.LABELS.relations[::-1])
 CRF = models.Decoding(crf=True, own_roles=True, unique_roles=True)
 
 
@@ -43,7 +50,7 @@ MODELS = {
         parser="attention", parse_heads=[(0, 1), (1, 0)]
     ),
     "lisa-pattern": lambda _: tiny_models.tiny_lisa(
-        layers.Pattern(support.LABELS, 4), relation_heads=[(1, 1)], harden_parse=True
+        layers.Pattern(REVERSED, 4), relation_heads=[(1, 1)], harden_parse=True
     ),
     "lisa-indicator": lambda _: tiny_models.tiny_lisa(
         indicator=4, find_predicates=False, parse_layer=None, parse_heads=[]
@@ -63,13 +70,61 @@ def test_in_floats_it_gives_what_keras_does(name, weights, tmp_path, monkeypatch
     requests = support.requests(SENTENCES[:5], *needs) + support.requests(SENTENCES[5:], True, True)
     batch = make_batch(requests)
     found = backend.LightBackend(tmp_path)(batch)
-    expected = model.annotate(tf.nest.map_structure(tf.constant, batch))
+    expected = model.annotate(tf.nest.map_structure(tf.constant, batch), with_states=True)
+    is_word = batch.words != ""
+    for outputs in (found, expected):
+        outputs["word_states"] = tf.boolean_mask(outputs["word_states"], is_word)
     assert found.keys() == expected.keys()
     for key, values in expected.items():
         if values.dtype.is_floating:
             np.testing.assert_allclose(found[key], values, atol=1e-3, err_msg=key)
         else:
             np.testing.assert_array_equal(found[key], values, err_msg=key)
+
+
+def test_a_form_that_disagrees_with_keras_is_refused(tmp_path, monkeypatch):
+    models.save_model(tiny_models.tiny_lisa(), tmp_path / "whole")
+    identity = tracing._OPERATIONS["Identity"]
+    monkeypatch.setitem(tracing._OPERATIONS, "LeakyRelu", identity)
+    said = support.lisa("pack", tmp_path / "whole", tmp_path / "packed").stderr
+    assert "gives other scores than Keras does" in said
+    assert not (tmp_path / "packed/light").exists()
+
+
+@keras.saving.register_keras_serializable("tests")
+class Sorted(layers.SyntaxEncoder):
+    def encode(self, forest, relations, frames):
+        return tf.gather(tf.sort(self.relation_vectors(relations)), frames[:, 0])
+
+
+def test_an_operation_with_no_onnx_version_is_named_with_its_layer(tmp_path):
+    models.save_model(tiny_models.tiny_bilstm(Sorted), tmp_path)
+    with pytest.raises(ModelError, match="the operation TopKV2 in Sorted has no light form"):
+        add_light_form(tmp_path)
+
+
+def test_packed_products_cannot_saturate(tmp_path, monkeypatch):
+    """ONNX Runtime's `x64quantprecision` avoids the 16-bit sums that overflow on AVX2."""
+    model = tiny_models.tiny_lisa(inputs=layers.Spelling(512, 64))
+    # The worst case: every input and every weight is at the end of its range.
+    for weight in (model.embedder.embedding.table, model.convolutions.widen.linear.kernel):
+        weight.assign(np.where(np.random.random(weight.shape) < 0.9, 0.1, -0.1))
+    models.save_model(model, tmp_path, int8=True)
+    add_light_form(tmp_path)
+    assert b"MatMulIntegerToFloat" in (tmp_path / "light/words.onnx").read_bytes()
+    stored = read_arrays(tmp_path, {})["convolutions.widen.linear.kernel"]
+    assert 2 * 255 * int(np.abs(stored).max()) < 2**15
+
+    batch = make_batch(support.requests(SENTENCES))
+    usual = backend.LightBackend(tmp_path).encode(batch).known["arcs"]
+
+    class Precise(onnxruntime.SessionOptions):
+        def __init__(self):
+            super().__init__()
+            self.add_session_config_entry("session.x64quantprecision", "1")
+
+    monkeypatch.setattr(onnxruntime, "SessionOptions", Precise)
+    np.testing.assert_array_equal(backend.LightBackend(tmp_path).encode(batch).known["arcs"], usual)
 
 
 def test_a_packed_run_labels_like_the_run(trained, tmp_path):

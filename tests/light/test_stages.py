@@ -12,8 +12,8 @@ from lisa_tf import layers, models
 from lisa_tf.corpus.trees import find_fault
 from lisa_tf.decoding.light.roles import RoleDecoder
 from lisa_tf.decoding.light.trees import best_trees
-from lisa_tf.export.onnx.packing import describe_decoder
-from lisa_tf.export.onnx.translator import Translator
+from lisa_tf.export.onnx.network import describe_decoder
+from lisa_tf.export.onnx.splitters import to_tokenizer
 from lisa_tf.features.graph.pieces.windows import Windows
 from lisa_tf.features.light import tokenizer
 from lisa_tf.features.light.paths import Frames, Trees
@@ -48,7 +48,7 @@ def test_spellings_hash_alike(words):
 @pytest.fixture(scope="module", params=["bert", "roberta", "xlm-roberta"])
 def splitters(request, weights):
     splitter = read_splitter(weights / request.param / "tokenizer.json")
-    translated = Translator(tiny_models.tiny_parser(), {})(splitter).to_str()
+    translated = to_tokenizer(splitter).to_str()
     return splitter, Pieces(translated, splitter.start, splitter.end, splitter.unknown, 9)
 
 
@@ -82,10 +82,13 @@ def test_paths_meet_at_the_same_ancestors(seed, roots):
     heads = np.array([support.random_heads(random, 8, roots) for _ in range(3)], np.int32)
     frames = np.argwhere(heads >= 0)
     found = Frames(frames, np.full(3, 8), Trees(heads))
-    expected = layers.Forest(tf.constant(heads)).meet(tf.constant(frames, tf.int32))
+    forest, frames = layers.Forest(tf.constant(heads)), tf.constant(frames, tf.int32)
     np.testing.assert_array_equal(
-        [found.ancestors, found.from_word, found.from_predicate], expected
+        [found.ancestors, found.from_word, found.from_predicate], forest.meet(frames)
     )
+    np.testing.assert_array_equal(found.highest, forest.highest(frames))
+    for name in ("parents", "depths", "lineages"):
+        np.testing.assert_array_equal(getattr(Trees(heads), name), getattr(forest, name))
 
 
 @pytest.fixture(

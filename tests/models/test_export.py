@@ -11,7 +11,7 @@ import lisa_tf
 from lisa_tf import layers, models
 from lisa_tf.errors import ModelError
 from lisa_tf.export import export_model
-from lisa_tf.labeler.loading import open_model
+from lisa_tf.models.naming import named_variables
 
 
 def test_an_export_gives_the_live_labels_with_any_supplies(trained):
@@ -38,23 +38,28 @@ def test_several_models_export_as_one(tmp_path, kind):
     expected = tags_of(tiny_models.labeler_of(whole), support.DEV)
     assert any(expected)
     assert served_tags(tmp_path / "export/1", support.DEV) == expected
-    reloaded = open_model(tmp_path / "export")
+    reloaded = models.load_model(tmp_path / "export")
     batch = tiny_models.training_batch(support.DEV[:3])
     np.testing.assert_array_equal(reloaded.annotate(batch)["tags"], whole.annotate(batch)["tags"])
 
 
 def test_packed_weights_are_within_half_a_step_of_the_originals(tmp_path):
-    model = tiny_models.tiny_lisa(inputs=layers.Spelling(16, 4096))
+    model = tiny_models.tiny_lisa(inputs=layers.Spelling(512, 64))
     models.save_model(model, tmp_path / "whole")
-    support.lisa("pack", tmp_path / "whole", tmp_path / "packed")
+    models.save_model(model, tmp_path / "packed", int8=True)
     sizes = [(tmp_path / n / "weights.safetensors").stat().st_size for n in ("whole", "packed")]
     assert sizes[1] < 0.45 * sizes[0]
-    for old, new in zip(model.weights, open_model(tmp_path / "packed").weights, strict=True):
-        expected = old.numpy()
-        if expected.ndim == 2 and expected.size >= 4096:
-            step = np.abs(expected).max(1 if old.name == "table" else 0, keepdims=True) / 127
-            expected = np.round(expected / step) * step
-        np.testing.assert_array_equal(new.numpy(), expected)
+    old, new = (named_variables(each) for each in (model, models.load_model(tmp_path / "packed")))
+    # An embedding has 8 bits along its row, and a wide kernel 7 along each column.
+    steps = {"embedder.embedding.table": (1, 254), "convolutions.widen.linear.kernel": (0, 128)}
+    for name in old:
+        error = np.abs(new[name].numpy() - old[name].numpy())
+        if name not in steps:
+            assert not error.any(), name
+            continue
+        axis, count = steps[name]
+        half_steps = error.max(axis) / (np.abs(old[name].numpy()).max(axis) / count)
+        assert 0.9 < half_steps.min() <= half_steps.max() < 1.001, name
 
 
 def test_each_export_is_the_next_version_and_the_newest_is_loaded(tmp_path):

@@ -20,6 +20,7 @@ from lisa_tf.corpus.propbank.inflections import inflections_of
 from lisa_tf.corpus.propbank.lexicon import Lexicon
 from lisa_tf.corpus.tags import legalize, to_spans
 from lisa_tf.export import export_model
+from lisa_tf.features.batch import Totals
 from lisa_tf.models.heads.role_decoder import RoleDecoder
 from lisa_tf.training.new_labels import load_extended
 
@@ -151,12 +152,11 @@ def test_it_learns_alone_as_in_a_batch_and_survives_saving_and_export(lexicon, t
     model = tiny_models.tiny_flagship(
         labels, inputs, lexicon=lexicon, decoding=decoding, dropout=0, own_trees=0
     )
-    batch = tiny_models.training_batch(sentences)
     with tf.GradientTape() as tape:
-        whole = model.compute_losses(batch)
+        whole = tiny_models.losses_of(model, sentences)
     assert all(g is not None for g in tape.gradient(whole, model.trainable_weights))
-    totals = support.Totals.of(sentences)
-    parts = [model.compute_losses(tiny_models.training_batch([s], totals)) for s in sentences]
+    totals = Totals.of(sentences)
+    parts = [tiny_models.losses_of(model, [s], totals) for s in sentences]
     assert float(whole["rolesets"]) > 0
     for task, loss in whole.items():
         assert float(loss) == pytest.approx(sum(float(part[task]) for part in parts), rel=1e-4)

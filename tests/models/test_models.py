@@ -10,7 +10,7 @@ from lisa_tf import layers, models
 from lisa_tf.corpus import Sentence
 from lisa_tf.corpus.tags import legalize
 from lisa_tf.corpus.trees import find_fault
-from lisa_tf.errors import ConfigError, ModelError
+from lisa_tf.errors import ConfigError, LisaError, ModelError
 from lisa_tf.features.batch import Totals
 from lisa_tf.layers.dropout import dropout_seed
 from lisa_tf.models.heads.role_decoder import RoleDecoder
@@ -55,8 +55,8 @@ def test_a_batchs_losses_are_the_sum_of_its_sentences_and_reach_every_weight(nam
             layer.rate = 0
     totals = Totals.of(sentences)
     with tf.GradientTape() as tape:
-        whole = model.compute_losses(tiny_models.training_batch(sentences))
-    parts = [model.compute_losses(tiny_models.training_batch([s], totals)) for s in sentences]
+        whole = tiny_models.losses_of(model, sentences)
+    parts = [tiny_models.losses_of(model, [s], totals) for s in sentences]
     for task, loss in whole.items():
         assert float(loss) == pytest.approx(sum(float(part[task]) for part in parts), rel=1e-4)
     for weight, gradient in zip(
@@ -69,23 +69,36 @@ def test_a_batchs_losses_are_the_sum_of_its_sentences_and_reach_every_weight(nam
 
 def test_what_is_not_annotated_costs_nothing():
     sentence = Sentence(support.DEV[0].words)
-    losses = MODELS["lisa"]().compute_losses(tiny_models.training_batch([sentence]))
+    losses = tiny_models.losses_of(MODELS["lisa"](), [sentence])
     assert {task: float(loss) for task, loss in losses.items()} == dict.fromkeys(
         ["roles", "words", "arcs", "relations"], 0
     )
 
 
 @pytest.mark.parametrize("name", ["lisa", "attention-crf"])
-def test_the_injected_head_is_the_given_tree(name, monkeypatch):
-    model, sentence, seen = MODELS[name](), support.DEV[0], []
-    attention = model.blocks[1].attention
-    mix = attention.mix
-    monkeypatch.setattr(attention, "mix", lambda w, *rest: seen.append(w[0, 0]) or mix(w, *rest))
-    for parse in (True, False):
-        model.read(tiny_models.training_batch(support.requests([sentence], parse=parse)))
+def test_the_injected_head_is_the_given_tree(name):
+    model, sentence = MODELS[name](), support.DEV[0]
+    given, own = model.attention(sentence.words, sentence.heads), model.attention(sentence.words)
     tree = np.eye(len(sentence))[[h - 1 if h else i for i, h in enumerate(sentence.heads)]]
-    np.testing.assert_array_equal(seen[0], tree)
-    assert not np.allclose(seen[1], tree)
+    np.testing.assert_array_equal(given.weights[1, 0], tree)
+    assert not np.allclose(own.weights[1, 0], tree)
+    assert own.weights.shape == (2, 2, *tree.shape)
+    np.testing.assert_allclose(own.weights.sum(3), 1, atol=1e-5)
+
+
+def test_attention_is_drawn_beside_the_tree(tmp_path):
+    found = MODELS["lisa"]().attention("It costs $\\oops$ now.")
+    assert found.words[:2] == ["It", "costs"]
+    found = MODELS["lisa"]().attention(["It", "costs", "$\\oops$"], [2, 0, 2], ["a", "root", "b"])
+    grid, tree = found.draw().axes
+    np.testing.assert_array_equal(grid.images[0].get_array(), found.weights[1, 0])
+    assert [cell.get_xy() for cell in grid.patches] == [(0.5, -0.5), (0.5, 0.5), (0.5, 1.5)]
+    assert [text.get_text() for text in tree.texts if text.get_text()] == ["a", "root", "b"]
+    found.draw(0, 1).savefig(tmp_path / "attention.svg")  # No word is taken for a formula.
+    with pytest.raises(LisaError, match="no head 2 in layer 1"):
+        found.draw(1, 2)
+    with pytest.raises(LisaError, match="not a tree"):
+        MODELS["lisa"]().attention(["a", "b"], [2, 1])
 
 
 @pytest.mark.parametrize(
@@ -158,7 +171,7 @@ def test_mixed_precision_gives_nearly_the_losses_and_saves_as_float32(name, tmp_
     for model, dtype in ((mixed, "bfloat16"), (models.load_model(tmp_path), "float32")):
         assert {layer.compute_dtype for layer in model._flatten_layers()} == {dtype}
         with dropout_seed(tf.constant([1, 2], tf.int64)):
-            losses.append(float(sum(model.compute_losses(batch).values())))
+            losses.append(float(sum(tiny_models.losses_of(model, SENTENCES).values())))
     assert losses[0] == pytest.approx(losses[1], rel=0.05)
     # A graph is stricter about types than eager execution is.
     tf.function(mixed.annotate, autograph=False).get_concrete_function(batch)

@@ -12,9 +12,8 @@ from serving import tags_of
 
 import lisa_tf
 from lisa_tf.corpus import read_corpus
-from lisa_tf.labeler.loading import open_model
 from lisa_tf.models import load_model
-from lisa_tf.models.saving import named_variables
+from lisa_tf.models.naming import named_variables
 from lisa_tf.storage.migrations import FORMAT_VERSION, upgrade_manifest
 from lisa_tf.training import train
 from lisa_tf.training.config.experiment import configured
@@ -31,7 +30,7 @@ def expected(name):
 
 def role_scores(path):
     """Returns the logits of the first sentence's roles, with its second word as the predicate."""
-    reading = open_model(path).read(tiny_models.training_batch(support.requests(SENTENCES[:1])))
+    reading = load_model(path).read(tiny_models.training_batch(support.requests(SENTENCES[:1])))
     return reading.score_roles(tf.constant([[0, 1]])).numpy()
 
 
@@ -87,11 +86,7 @@ def resume(run):
 def test_a_checkpoint_of_format_2_resumes_as_it_would_have(name, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(FORMAT_2, tmp_path / "copy"))
     start = flat_weights(f"{name}/checkpoints/step-11")
-    tf.config.run_functions_eagerly(True)  # Three steps take less time than compiling one.
-    try:
-        resume(name)
-    finally:
-        tf.config.run_functions_eagerly(False)
+    resume(name)
     found, recorded = flat_weights(f"{name}/checkpoints/step-14"), flat_weights(f"{name}-resumed")
     # Adam magnifies the rounding of gradients that are nearly zero, so a few weights may differ.
     assert abs(found - recorded).sum() < 0.02 * abs(start - recorded).sum()

@@ -19,7 +19,7 @@ SEEN = [
     *(("hope", 0, "hope.01"), ("is", 0, "be.01"), ("is", 1, "be.03"), ("was", 0, "be.01")),
     *(("picked", 2, "pick_up.04"), ("picked", 0, "pick.01")),
 ]
-UNSEEN = [("Zoëfied", 0, "zoëfi.01"), ("hoped", 0, "hope.01"), ("was", 1, "be.03"), ("", 0, ".01")]
+UNSEEN = [("Zoëfied", 0, "zoëfi.XX"), ("hoped", 0, "hope.01"), ("was", 1, "be.03"), ("", 0, ".XX")]
 
 
 def test_rolesets_are_learned_and_carry_over_to_unseen_words():
@@ -57,6 +57,4 @@ def test_a_model_with_more_labels_scores_its_old_ones_as_before(tmp_path, make):
         expected = getattr(before, name)(query)
         found = getattr(after, name)(query)[..., : expected.shape[-1]]
         np.testing.assert_allclose(found, expected, atol=1e-4)
-    assert all(
-        0 < loss < 1e4 for loss in new.compute_losses(tiny_models.training_batch([novel])).values()
-    )
+    assert all(0 < loss < 1e4 for loss in tiny_models.losses_of(new, [novel]).values())

@@ -2,8 +2,8 @@
 
 import re
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from lisa_tf.corpus.formats.table import BLANK, NESTED, Table, format_table, read_tables
 from lisa_tf.corpus.sentence import Frame, Sentence
@@ -26,6 +26,9 @@ class Columns:
         predicate: The predicate's lemma, and `-` for other words.
         roles: The first of the BIO columns.
         trailing: How many other columns follow the BIO columns.
+        word_extras: The columns of further tasks that label words, by name: `{'entities': 13}`.
+            `_` is a label that is not known.
+        frame_extras: Likewise for tasks that label frames. Only the predicates' rows are read.
     """
 
     word: int = 3
@@ -39,10 +42,19 @@ class Columns:
     document: int | None = 0
     sentence: int | None = 1
     index: int | None = 2
+    word_extras: Mapping[str, int] = field(default_factory=dict, hash=False)
+    frame_extras: Mapping[str, int] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
-        for name, column in vars(self).items():
-            if name not in ("roles", "trailing") and not 0 <= (column or 0) < self.roles:
+        columns = {n: c for n, c in vars(self).items() if n not in ("roles", "trailing")}
+        for name in ("word_extras", "frame_extras"):
+            extras = columns.pop(name)
+            if not (isinstance(extras, Mapping) and all(type(c) is int for c in extras.values())):
+                cure = "Give each task's name and its column, as in {'entities': 13}."
+                raise ConfigError(f"Columns.{name} is {extras!r}", cure)
+            columns |= {f"{name}[{task!r}]": column for task, column in extras.items()}
+        for name, column in columns.items():
+            if not 0 <= (column or 0) < self.roles:
                 raise ConfigError(
                     f"Columns.{name} is {column}, but role columns start at {self.roles}",
                     "Count from 0, and set a column that the files lack to None.",
@@ -66,6 +78,7 @@ def read_bio(path: StrPath, columns: Columns) -> Iterator[Sentence]:
             frames=frames,
             undecided=tuple(sorted(unsure - {frame.predicate for frame in frames})),
             known_heads=known_heads,
+            extras=_read_word_extras(table, columns.word_extras),
             id=None if columns.sentence is None else table.columns[columns.sentence][0],
             document=None if columns.document is None else table.columns[columns.document][0],
         )
@@ -127,6 +140,18 @@ def _read_known_heads(table: Table, column: int | None) -> tuple[int, ...] | Non
     return tuple(-1 if cell == _UNKNOWN else h for cell, h in zip(cells, heads, strict=True))
 
 
+def clean_labels(labels: Sequence[str]) -> tuple[str, ...]:
+    """Returns the labels of a further task. If they are BIO tags, each span starts with `B-`."""
+    return legalize(labels) if all(map(is_tag, labels)) else tuple(labels)
+
+
+def _read_word_extras(
+    table: Table, columns: Mapping[str, int]
+) -> dict[str, tuple[str, ...]] | None:
+    cells = {task: table.columns[column] for task, column in columns.items()}
+    return {task: clean_labels(own) for task, own in cells.items() if set(own) != {BLANK}} or None
+
+
 def _read_frames(table: Table, columns: Columns) -> tuple[Frame, ...]:
     lemmas = table.columns[columns.predicate]
     predicates = [row for row, lemma in enumerate(lemmas) if lemma not in _NO_PREDICATE]
@@ -147,12 +172,14 @@ def _read_frames(table: Table, columns: Columns) -> tuple[Frame, ...]:
             cause = f"{wrong[0]!r} is not a BIO tag"
             raise table.refusal(tags.index(wrong[0]), cause, "Write O, B-ROLE or I-ROLE.")
         sense = senses[predicate]
+        cells = {task: table.columns[n][predicate] for task, n in columns.frame_extras.items()}
         frames.append(
             Frame(
                 predicate,
                 legalize(map(sys.intern, tags)),
                 lemmas[predicate],
                 None if sense in _NO_PREDICATE else sense,
+                extras={task: cell for task, cell in cells.items() if cell != BLANK} or None,
             )
         )
     return tuple(frames)

@@ -10,6 +10,7 @@ from numbers import Integral
 from typing import Any
 
 from lisa_tf.corpus.formats.allennlp import to_frames
+from lisa_tf.corpus.formats.bio import clean_labels
 from lisa_tf.corpus.formats.table import LIKE_A_ROLE, UNREAD
 from lisa_tf.corpus.results import to_result
 from lisa_tf.corpus.sentence import Frame, Sentence
@@ -104,6 +105,11 @@ def from_result(fields: Mapping[str, Any]) -> Sentence:
     if fields.get("words") is None:
         raise CorpusError('the object has no "words"', "`lisa predict --format jsonl` adds them.")
     sentence = replace(from_request(fields), pos=_list_of(fields, "pos", str))
+    if extras := _extras_of(fields):
+        labels = {task: clean_labels(_list_of(extras, task, str) or ()) for task in extras}
+        if odd := [task for task, own in labels.items() if len(own) != len(sentence)]:
+            raise CorpusError(f"extras has not one label of {odd[0]} for each word", _CURE)
+        sentence = replace(sentence, extras=labels)
     frames: Any = _list_of(fields, "frames", Mapping)
     if frames is None and (verbs := _list_of(fields, "verbs", Mapping)) is not None:
         frames = to_frames(verbs, sentence.words)
@@ -156,7 +162,17 @@ def _read_frame(fields: Mapping[str, Any], length: int) -> Frame:
     elif arguments is not None and spans != argument_spans(legalize(tags or ())):
         cause = f"the tags and the arguments of predicate {predicate} disagree"
         raise CorpusError(cause, "Delete whichever of the two you did not correct.")
-    return Frame(predicate, legalize(tags or ())).with_roleset(roleset)
+    extras = _extras_of(fields)
+    if not all(isinstance(label, str) for label in extras.values()):
+        raise CorpusError("a frame's extras must be strings", _CURE)
+    return Frame(predicate, legalize(tags or ()), extras=extras or None).with_roleset(roleset)
+
+
+def _extras_of(fields: Mapping[str, Any]) -> Mapping[str, Any]:
+    extras = fields.get("extras") or {}
+    if not isinstance(extras, Mapping):
+        raise CorpusError("extras must be an object, with the labels of each task", _CURE)
+    return extras
 
 
 def _read_span(fields: Mapping[str, Any], length: int) -> Span:

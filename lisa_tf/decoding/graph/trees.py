@@ -3,10 +3,13 @@
 Heads count from 1, with 0 for a root and -1 where unknown. In attention a root attends to itself.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import tensorflow as tf
 import tensorflow_text as tf_text
+
+from lisa_tf.ops import replaceable
 
 
 def to_positions(heads: tf.Tensor) -> tf.Tensor:
@@ -35,10 +38,24 @@ def best_trees(logits: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
     return tf.where(tf.sequence_mask(lengths, tf.shape(logits)[1]), to_heads(positions), -1)
 
 
+@replaceable
+def choose_heads(
+    arcs: tf.Tensor,
+    given: tf.Tensor,
+    lengths: tf.Tensor,
+    search: Callable[[tf.Tensor, tf.Tensor], tf.Tensor],
+) -> tf.Tensor:
+    """Returns the `given` heads of each sentence that has them all, and searches for the rest."""
+    is_padding = ~tf.sequence_mask(lengths, tf.shape(given)[1])
+    is_given = tf.reduce_all((given >= 0) | is_padding, 1) & (lengths > 0)
+    # A sentence with a parse of its own counts as empty, so that no tree is searched for it.
+    return tf.where(is_given[:, None], given, search(arcs, tf.where(is_given, 0, lengths)))
+
+
 def likeliest_heads(logits: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
     """Returns each word's best head, with the first word of each cycle made a root.
 
-    It stands in for `best_trees` in training, since that runs only on the host.
+    Training uses it in place of `best_trees`, which cannot run on a GPU.
     """
     positions = tf.argmax(logits, -1, tf.int32)
     tokens = tf.shape(positions)[1]
@@ -50,6 +67,6 @@ def likeliest_heads(logits: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
         return 2 * reach, further, tf.minimum(first, beyond)
 
     _, ahead, first = tf.while_loop(lambda reach, *_: reach < tokens, double, (1, positions, own))
-    # By now every way up has ended in a cycle, a root being a cycle of one.
+    # By now every path has reached a cycle. A root is a cycle of one word.
     is_root = tf.gather(first, ahead, batch_dims=1) == own
     return tf.where(tf.sequence_mask(lengths, tokens), tf.where(is_root, 0, positions + 1), -1)

@@ -1,7 +1,15 @@
-"""Translates a Keras model, layer by layer, into the form that the light runtime runs.
+"""Makes a model's light form, by tracing its Keras network into ONNX graphs.
 
-A general converter would keep the strings, the searches and our loops; translated by hand, the
-network gets ONNX Runtime's own attention and LSTM, and 8-bit products.
+network.py      Traces a model, with the light runtime's features in place of its strings.
+embedders.py    Those features, for each of our embedders; `splitters.py` has their tokenizers.
+tracing.py      Walks a traced TensorFlow graph. It knows nothing of models.
+operations.py   The ONNX version of each TensorFlow operation; `indexing.py` has more.
+kernels.py      Hand-written ONNX for loops, and for what ONNX Runtime has a faster kernel for.
+values.py       ONNX expressions, which `graphs.py` splits into stages and writes.
+checking.py     Runs the result against Keras.
+
+tf2onnx would take minutes for a transformer, and cannot share a model's int8 weights or split a
+graph where a tree must be searched for.
 """
 
 from lisa_tf.export.onnx.packing import add_light_form

@@ -12,7 +12,7 @@ from onnx import helper
 
 from lisa_tf.export.onnx.values import Node, Stage, Value, op, ops
 
-# ONNX Runtime 1.23, the last for Intel Macs, reads these.
+# ONNX Runtime 1.23, the last release for Intel Macs, can read these versions.
 _OPSETS, _IR_VERSION = {"": 21, "com.microsoft": 1}, 10
 _MICROSOFTS = ("MatMulIntegerToFloat", "MultiHeadAttention")
 
@@ -53,7 +53,7 @@ def write_stages(outputs: Mapping[str, Value]) -> dict[str, tuple[bytes, list[st
     names: dict[Value, str] = defaultdict(lambda: f"_{next(numbers)}")
     wanted = [op("Identity", value) for value in outputs.values()]
     names.update(zip(wanted, outputs, strict=True))
-    # The last stage goes first, since it tells the earlier ones what else to hand on.
+    # The last stage is written first, since what it reads must become outputs of the earlier ones.
     for stage in (Stage.FRAMES, Stage.TREES, Stage.WORDS):
         own = list(dict.fromkeys(value for value in wanted if value.stage == stage))
         if not own:

@@ -1,16 +1,30 @@
-"""Translations of the graph's splitters into tokenizers of Hugging Face's library."""
+"""Turns the graph's subword splitters into tokenizers of Hugging Face's library."""
+
+from typing import Any
 
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
-from lisa_tf.export.onnx.translator import Translator, translates
+from lisa_tf.errors import ModelError
+from lisa_tf.export.onnx.tracing import CURE
 from lisa_tf.features.graph.pieces.base import Splitter
 from lisa_tf.features.graph.pieces.byte_pairs import BytePairs
 from lisa_tf.features.graph.pieces.sentencepiece import SentencePiece, parse
 from lisa_tf.features.graph.pieces.wordpiece import WordPiece
 
 
-@translates(WordPiece)
-def _word_piece(_: Translator, splitter: WordPiece) -> Tokenizer:
+def to_tokenizer(splitter: Splitter) -> Tokenizer:
+    """Returns a tokenizer that splits a word into the same pieces."""
+    makers: dict[type, Any] = {
+        WordPiece: _word_piece,
+        BytePairs: _byte_pairs,
+        SentencePiece: _sentence_piece,
+    }
+    if type(splitter) not in makers:  # A subclass may split in any way.
+        raise ModelError(f"{type(splitter).__name__} has no light form", CURE)
+    return makers[type(splitter)](splitter)
+
+
+def _word_piece(splitter: WordPiece) -> Tokenizer:
     unknown = splitter.pieces[splitter.unknown]
     tokenizer = Tokenizer(models.WordPiece(_ids(splitter), unk_token=unknown))
     tokenizer.normalizer = normalizers.BertNormalizer(
@@ -22,8 +36,7 @@ def _word_piece(_: Translator, splitter: WordPiece) -> Tokenizer:
     return tokenizer
 
 
-@translates(BytePairs)
-def _byte_pairs(_: Translator, splitter: BytePairs) -> Tokenizer:
+def _byte_pairs(splitter: BytePairs) -> Tokenizer:
     merges = [(left, right) for left, right in (merge.split(" ") for merge in splitter.merges)]
     unknown = splitter.pieces[splitter.unknown]
     tokenizer = Tokenizer(models.BPE(_ids(splitter), merges, unk_token=unknown))
@@ -35,10 +48,10 @@ def _byte_pairs(_: Translator, splitter: BytePairs) -> Tokenizer:
     return tokenizer
 
 
-@translates(SentencePiece)
-def _sentence_piece(_: Translator, splitter: SentencePiece) -> Tokenizer:
+def _sentence_piece(splitter: SentencePiece) -> Tokenizer:
     proto = parse(splitter.model)
-    # A word that looks like `<s>` is ordinary text. No piece with a space in it can match.
+    # A word that looks like `<s>` is ordinary text. So each special piece gets a space, which
+    # keeps it from ever matching.
     vocabulary = [(p.piece + " " * (p.type != p.NORMAL), p.score) for p in proto.pieces]
     tokenizer = Tokenizer(models.Unigram(vocabulary, splitter.unknown))
     if table := proto.normalizer_spec.precompiled_charsmap:

@@ -1,7 +1,8 @@
 """Expressions over tensors, from which ONNX graphs are written.
 
-Every value has a stage: the latest at which any of its inputs becomes known. So a model is
-translated as one expression, and falls apart by itself where a search must come between.
+The light runtime runs a network in stages, and searches for trees and predicates between them.
+Each value belongs to the latest stage of any of its inputs. So a whole model is one expression,
+and the stages' graphs follow from it.
 """
 
 from dataclasses import dataclass, field
@@ -19,8 +20,9 @@ class Stage(IntEnum):
 
 # Any other operator's result has the type of its first input.
 _TYPES = {
-    **dict.fromkeys(("Equal", "Greater", "GreaterOrEqual", "Less"), np.bool_),
-    **dict.fromkeys(("ArgMax", "Shape"), np.int64),
+    **dict.fromkeys(("Equal", "Greater", "GreaterOrEqual", "Less", "LessOrEqual"), np.bool_),
+    **dict.fromkeys(("ArgMax", "ArgMin", "NonZero", "Shape", "Size"), np.int64),
+    "IsNaN": np.bool_,
     "MatMulIntegerToFloat": np.float32,
     "QuantizeLinear": np.uint8,
 }
@@ -43,13 +45,22 @@ class Node:
 
 @dataclass(eq=False)
 class Value:
-    """A node's result; or a named input, a constant `array`, or with both a saved weight."""
+    """A tensor in an ONNX graph.
+
+    It is the result of a `node`; or an input, which has a `name`; or a constant, which has an
+    `array`; or a saved weight, which has both a name and an array.
+    """
 
     dtype: Any
     stage: Stage
     node: Node | None = None
     name: str | None = None
     array: np.ndarray | None = None
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The shape of a constant or a saved weight."""
+        return np.shape(self.array)  # type: ignore[arg-type]
 
     def __add__(self, other: Any) -> "Value":
         return op("Add", self, self.like(other))
@@ -69,6 +80,8 @@ class Value:
 
     def cast(self, dtype: Any = np.float32) -> "Value":
         """Converts it to another type."""
+        if np.dtype(dtype) == self.dtype:
+            return self
         return ops("Cast", [dtype], self, to=np.dtype(dtype))[0]
 
     def reshape(self, *shape: int) -> "Value":
@@ -87,10 +100,6 @@ class Value:
         """Reduces an axis by "Sum", "Max" or the like."""
         return op(f"Reduce{how}", self, [axis], keepdims=int(keep))
 
-    def argmax(self) -> "Value":
-        """Returns the place of the maximum along the last axis."""
-        return op("ArgMax", self, axis=-1, keepdims=0)
-
     def take(self, ids: Any, axis: int = 0) -> "Value":
         """As `numpy.take`."""
         return op("Gather", self, ids, axis=axis)
@@ -98,10 +107,6 @@ class Value:
     def pick(self, ids: "Value", axis: int = -1) -> "Value":
         """As `numpy.take_along_axis`."""
         return op("GatherElements", self, ids, axis=axis)
-
-    def at(self, places: "Value") -> "Value":
-        """As `tf.gather_nd`."""
-        return op("GatherND", self, places)
 
     def clip(self, low: float, high: float) -> "Value":
         """As `numpy.clip`."""
@@ -118,7 +123,7 @@ def constant(array: Any) -> Value:
 
 
 def op(operator: str, *inputs: Any, **attributes: Any) -> Value:
-    """Returns the result of an ONNX operator. Inputs that are no values become constants."""
+    """Returns the result of an ONNX operator. Arrays and numbers become constants."""
     return ops(operator, [_TYPES.get(operator) or inputs[0].dtype], *inputs, **attributes)[0]
 
 
@@ -139,8 +144,3 @@ def where(condition: Value, chosen: Value, otherwise: Any) -> Value:
 def concat(values: list[Value], axis: int = -1) -> Value:
     """As `numpy.concatenate`."""
     return op("Concat", *values, axis=axis)
-
-
-def is_known(ids: Value) -> Value:
-    """Returns where ids are not negative."""
-    return op("GreaterOrEqual", ids, 0)

@@ -10,7 +10,7 @@ from lisa_tf.corpus.formats.bio import Columns
 from lisa_tf.corpus.sentence import MAX_TOKENS
 from lisa_tf.export.saved_model.grouping import FILLERS, Outputs, in_groups
 from lisa_tf.export.saved_model.guards import screen
-from lisa_tf.features.batch import Batch
+from lisa_tf.features.batch import FRAME, Batch, output_name
 from lisa_tf.features.graph.tokenizer import Words, tokenize
 from lisa_tf.files import MAX_LINE_LENGTH
 from lisa_tf.labeler.backends.protocol import OK
@@ -28,7 +28,8 @@ _ANNOTATION = [
     tf.TensorSpec([None], tf.bool, "use_predicates"),
     tf.TensorSpec([None], tf.bool, "use_parse"),
 ]
-_ONE_FOR_EACH_FRAME = ("predicates", "predicate_scores", "rolesets")
+# The names of the outputs that have no axis of tokens begin with one of these.
+_ONE_FOR_EACH_FRAME = ("predicate", "rolesets", output_name(FRAME, ""))
 
 
 def make_signatures(model: Model, columns: Columns | None = None) -> dict[str, Any]:
@@ -49,7 +50,7 @@ def make_signatures(model: Model, columns: Columns | None = None) -> dict[str, A
         batch, status = screen(request, use_predicates, use_parse, model.abilities)
         width = tf.minimum(tf.shape(words)[1], MAX_TOKENS)
         outputs = {
-            name: values if name in _ONE_FOR_EACH_FRAME else _resized(values, width)
+            name: values if name.startswith(_ONE_FOR_EACH_FRAME) else _resized(values, width)
             for name, values in {"words": batch.words, **in_groups(model.annotate, batch)}.items()
         }
         return {**outputs, "lengths": batch.lengths, "status": status}
@@ -61,7 +62,7 @@ def make_signatures(model: Model, columns: Columns | None = None) -> dict[str, A
 
     @tf.function(input_signature=_TEXT, autograph=False)
     def split(text: tf.Tensor) -> tuple[Words, tf.Tensor]:
-        # One more is for a line's break.
+        # The text may end with a line break, which does not count.
         is_long = tf.strings.length(text, "UTF8_CHAR") > MAX_LINE_LENGTH + 1
         return tokenize(tf.where(is_long, "", text)), is_long
 

@@ -11,7 +11,8 @@ from lisa_tf.export.saved_model.signatures import make_signatures
 from lisa_tf.files import StrPath, atomic_directory, remove_partial_directories, write_checksums
 from lisa_tf.keras_base import Layer
 from lisa_tf.models.model import Model
-from lisa_tf.models.saving import named_parts, save_model
+from lisa_tf.models.naming import named_parts
+from lisa_tf.models.saving import save_model
 from lisa_tf.storage.finding import newest_version
 from lisa_tf.storage.saved import GRAPH_CHECKSUMS, SAVED
 

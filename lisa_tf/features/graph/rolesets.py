@@ -1,6 +1,7 @@
-"""The strings on either side of a roleset scorer. `light.rolesets` does this without TensorFlow.
+"""Looks up the candidates for a roleset scorer, and names the roleset that it chooses.
 
-Both classes have the same methods. Except in `entries`, `words` is the `[frames]` predicates.
+`features/light/rolesets.py` does the same without TensorFlow. `FromLexicon` and `FromRules` have
+the same methods. In all but `entries`, `words` is string `[frames]`: the predicates.
 """
 
 from collections.abc import Mapping
@@ -12,10 +13,8 @@ import tensorflow as tf
 from lisa_tf.corpus.propbank.lexicon import UNKNOWN_SENSE
 from lisa_tf.features.graph.vocabulary import Vocabulary
 from lisa_tf.features.rules.lemmas import CANDIDATES, KNOWN_BONUS, SEEN_BONUS, LemmaRules
-from lisa_tf.features.rules.lexicon_tables import (
-    LexiconTables,
-)
-from lisa_tf.ops import NEVER
+from lisa_tf.features.rules.lexicon_tables import LexiconTables
+from lisa_tf.ops import NEVER, replaceable
 
 
 class RuleScores(NamedTuple):
@@ -39,8 +38,34 @@ class Entries(NamedTuple):
     as_companion: tf.Tensor
 
 
+class Candidates(NamedTuple):
+    """The rolesets that some predicates may have, all `[frames, candidates, ...]`.
+
+    Attributes:
+        rolesets: int32 ids; -1 as padding, and where the sentence lacks the particle.
+        pos: int32: the set of parts of speech in which the word has that roleset.
+        is_alone: Whether the roleset needs no particle.
+        companions: bool `[..., tokens]`: the words that could be its particle.
+    """
+
+    rolesets: tf.Tensor
+    pos: tf.Tensor
+    is_alone: tf.Tensor
+    companions: tf.Tensor
+
+
+@replaceable
+def find_candidates(entries: Entries, frames: tf.Tensor) -> Candidates:
+    """Returns the candidates of `[frames, 2]` predicates."""
+    rolesets, particles, pos = tf.unstack(tf.gather_nd(entries.candidates, frames), 3, axis=2)
+    is_alone = particles < 0
+    matches = tf.gather(entries.as_companion, frames[:, 0])[:, None] == particles[..., None]
+    is_possible = is_alone | tf.reduce_any(matches, 2)
+    return Candidates(tf.where(is_possible, rolesets, -1), pos, is_alone, matches)
+
+
 class Offer(NamedTuple):
-    """The candidates of some predicates, both `[frames, candidates]`.
+    """The scored candidates of some predicates, both `[frames, candidates]`.
 
     Attributes:
         rolesets: int32 ids; -1 as padding, and where the sentence lacks the particle.
@@ -105,7 +130,6 @@ class FromRules:
         self._words, self._seen_rules = _as_table(known.rules_of_word)
         self._rolesets = Vocabulary(known.rolesets)
         self._lemmas, self._senses = _as_table(known.rolesets_of_lemma)
-        self._commonest_sense = known.commonest_sense
         # For each rule: what it adds, how many letters it cuts, and the id of those letters.
         cuts, self._additions = map(list, zip(*known.rules, strict=True))
         self._cuts = np.array(list(map(len, cuts)), np.int32)
@@ -126,11 +150,11 @@ class FromRules:
         )
 
     def name(self, words: tf.Tensor, scores: RuleScores) -> tf.Tensor:
-        """Returns the best rolesets. An unknown lemma has the commonest sense."""
+        """Returns the best rolesets. A lemma that training never saw gets the sense `XX`."""
         lemmas = self._best_lemmas(_lower(words), scores.rules)
         is_own = self._senses_of(lemmas)
         best = self._rolesets.to_strings(tf.argmax(tf.where(is_own, scores.senses, NEVER), 1))
-        return tf.where(tf.reduce_any(is_own, 1), best, lemmas + f".{self._commonest_sense}")
+        return tf.where(tf.reduce_any(is_own, 1), best, lemmas + f".{UNKNOWN_SENSE}")
 
     def _best_lemmas(self, words: tf.Tensor, logits: tf.Tensor) -> tf.Tensor:
         logits = tf.where(

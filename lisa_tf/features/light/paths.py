@@ -1,6 +1,7 @@
 """Features of trees and of predicates in them, as `graph/paths.py` makes with TensorFlow.
 
-A network's inputs are named after the attributes here. Only those that it reads are computed.
+The inputs of a light form's graphs are named after the attributes here. Only those that a graph
+reads are computed.
 """
 
 from functools import cached_property
@@ -19,12 +20,12 @@ class Trees:
     """The trees of `[batch, tokens]` heads, which have no cycle. An unknown head makes a root.
 
     Attributes:
-        top: The position that stands for what is above a root: `tokens`.
+        top: The position of a virtual node above the roots: `tokens`.
         parents: `[batch, tokens]` positions.
     """
 
     def __init__(self, heads: np.ndarray) -> None:
-        self.heads = heads
+        self.heads = heads.astype(np.int64)
         self.top = heads.shape[1]
         self.parents = np.where(heads > 0, heads - 1, self.top).astype(np.int64)
 
@@ -55,7 +56,7 @@ class Trees:
 
     @property
     def children(self) -> np.ndarray:
-        """`[batch, 2, head, dependent]`: 1 for a left child in the first half, and a right one."""
+        """`[batch, 2, head, dependent]`: 1 for each left child, and then for each right one."""
         own = np.arange(self.top)
         is_child = self.parents[:, None] == own[:, None]
         return np.stack([np.tril(is_child), np.triu(is_child)], 1).astype(np.float32)
@@ -104,9 +105,9 @@ class Frames:
 
     @property
     def paths(self) -> np.ndarray:
-        """`[levels, frames, tokens, 2]`: the ways to the ancestor, from word and from predicate.
+        """`[levels, frames, tokens, 2]`: the paths to the ancestor, from word and from predicate.
 
-        Their words count through the whole batch. A path's first word fills its unused levels.
+        Each is a position in the flattened batch. A path's first word fills its unused levels.
         """
         sides = np.broadcast_arrays(self._above_words, self._above_predicate[:, None])
         lineages = np.moveaxis(np.stack(sides, 3), 2, 0)

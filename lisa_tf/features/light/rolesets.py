@@ -1,4 +1,4 @@
-"""Offers and names rolesets, as `models.roleset_names` does in the graph."""
+"""Offers and names rolesets, as `features/graph/rolesets.py` does with TensorFlow."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -93,4 +93,4 @@ class FromRules:
         _, lemma = max(best, key=lambda p: p[0] + KNOWN_BONUS * (p[1] in known.rolesets_of_lemma))
         if senses := known.rolesets_of_lemma.get(lemma):
             return known.rolesets[senses[sense_logits[senses].argmax()]]
-        return f"{lemma}.{known.commonest_sense}"
+        return f"{lemma}.{UNKNOWN_SENSE}"

@@ -1,7 +1,7 @@
 """Lemmas without a lexicon: a word with one ending swapped for another, as in training data."""
 
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from lisa_tf.corpus.propbank.lexicon import Seen
@@ -21,7 +21,6 @@ class LemmaRules:
         rules_of_word: The numbers of the rules that each word has had.
         rolesets: Their names.
         rolesets_of_lemma: The numbers of each lemma's rolesets.
-        commonest_sense: The sense for a lemma that has none.
     """
 
     def __init__(self, seen: Sequence[Seen]) -> None:
@@ -40,4 +39,3 @@ class LemmaRules:
         self.rolesets_of_lemma: dict[str, list[int]] = defaultdict(list)
         for number, (lemma, _) in enumerate(rolesets):
             self.rolesets_of_lemma[lemma].append(number)
-        self.commonest_sense = Counter(sense for _, sense in rolesets).most_common(1)[0][0]

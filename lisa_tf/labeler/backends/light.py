@@ -1,15 +1,20 @@
-"""Takes a batch through the rooms: features, network and decoding, for words, trees and frames."""
+"""A backend that runs a model's light form, on ONNX Runtime and NumPy.
+
+The network has three graphs: for words, for trees and for frames. Between them this module
+searches for each sentence's tree, chooses its predicates, and computes their features.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from lisa_tf.decoding.light.heads import HeadDecoder
 from lisa_tf.decoding.light.roles import RoleDecoder
 from lisa_tf.decoding.light.trees import best_trees
 from lisa_tf.features.abilities import Abilities
-from lisa_tf.features.batch import NOT_GIVEN, Batch
+from lisa_tf.features.batch import NOT_GIVEN, WORD, Batch
 from lisa_tf.features.light.paths import Frames, Trees, to_attention
 from lisa_tf.features.light.re2 import compile_re2
 from lisa_tf.features.light.rolesets import FromLexicon, FromRules
@@ -18,23 +23,40 @@ from lisa_tf.features.light.word_cache import remembered
 from lisa_tf.features.light.words import Arrays, Lookup, Pieces, Sentences, Spellings
 from lisa_tf.files import verify_checksums
 from lisa_tf.labeler.backends.onnx_session import Network
-from lisa_tf.storage.light_form import read_form
+from lisa_tf.storage.light_form import LightForm, read_form
 from lisa_tf.storage.saved import read_arrays, read_manifest
 
 _KINDS = {kind.__name__: kind for kind in (Lookup, Spellings, Pieces, FromLexicon, FromRules)}
-_PAIRS = 2000  # Of a predicate and a word, at a time: a long sentence may have 250,000.
-_USUAL_DEPTH = 16
+# How many pairs of a predicate and a word are scored at a time. One sentence may have 250,000.
+_PAIRS = 2000
+_USUAL_DEPTH = 16  # Few trees are deeper.
+
+
+class Encoded(NamedTuple):
+    """A batch after the stages that need no predicate.
+
+    Attributes:
+        known: The features and the graphs' outputs, by name.
+    """
+
+    words: Sentences
+    known: Arrays
+    trees: Trees
 
 
 class LightBackend:
-    """Labels with the light form of the saved model in `directory`. Threads may share it."""
+    """Labels with the light form of the saved model in `directory`. Threads may share it.
+
+    Args:
+        form: A light form to run in place of the folder's own.
+    """
 
     find_words = staticmethod(find_words)
 
-    def __init__(self, directory: Path) -> None:
+    def __init__(self, directory: Path, form: LightForm | None = None) -> None:
         manifest = read_manifest(directory)
         verify_checksums(directory)
-        description, graphs = read_form(directory)
+        description, graphs = form or read_form(directory)
         arrays = read_arrays(directory, manifest)
         self.abilities = Abilities(**manifest["abilities"])
         self._networks = {
@@ -50,22 +72,15 @@ class LightBackend:
         self._relations = Lookup(description["relations"])
         self._names = {name: _table(description[name]) for name in ("pos", "relations")}
         self._tags = _table(self._decoder.tags)
+        self._heads = [HeadDecoder(**head) for head in description["heads"]]
 
     def __call__(self, batch: Batch) -> Arrays:
-        mask = np.arange(batch.words.shape[1]) < batch.lengths[:, None]
-        rows = zip(batch.words.tolist(), batch.lengths, strict=True)
-        words = [list(map(self._repaired, row[:length])) for row, length in rows]
-        known = self._read(words, mask, batch)
-        known |= self._networks["words"](known)
-
-        outputs, heads = {}, batch.heads
+        """Returns the outputs of the `annotated` signature, and the float `word_states`."""
+        encoded = self.encode(batch)
+        known, mask = encoded.known, encoded.known["mask"]
+        outputs = {"word_states": known["word_states"]} if "word_states" in known else {}
         if "arcs" in known:
-            is_given = heads[:, 0] >= 0
-            own = best_trees(known["arcs"], np.where(is_given, 0, batch.lengths))
-            outputs["heads"] = heads = np.where(is_given[:, None], heads, own)
-        trees = Trees(heads)
-        if "trees" in self._networks:
-            known |= self._networks["trees"](known, trees)
+            outputs["heads"] = encoded.trees.heads
         for name in self._names.keys() & known.keys():
             outputs[name] = self._names[name][np.where(mask, known[name], -1)]
         if "relations" in outputs:
@@ -75,9 +90,42 @@ class LightBackend:
         chances, is_predicate = np.ones(mask.shape, np.float32), batch.predicates == 1
         if "odds" in known:
             is_open = batch.predicates < 0
+            # This is the sigmoid, in a form that cannot overflow.
             chances = np.where(is_open, 0.5 + 0.5 * np.tanh(known["odds"] / 2), chances)
             is_predicate |= is_open & (known["odds"] > 0)
-        return outputs | self._label_frames(is_predicate & mask, chances, words, known, trees)
+        outputs |= self._label_frames(is_predicate & mask, chances, encoded)
+
+        for head in self._heads:
+            ids = head.decode(known[head.name], mask)
+            if head.level != WORD:
+                predicates = outputs["predicates"]
+                ids = np.where(predicates >= 0, np.take_along_axis(ids, predicates, 1), -1)
+            outputs[head.name] = _table(head.classes)[ids]
+        return outputs
+
+    def encode(self, batch: Batch) -> Encoded:
+        """Runs the graphs of words and of trees, and the search between them."""
+        mask = np.arange(batch.words.shape[1]) < batch.lengths[:, None]
+        rows = zip(batch.words.tolist(), batch.lengths, strict=True)
+        words = [list(map(self._repaired, row[:length])) for row, length in rows]
+        known = self._read(words, mask, batch)
+        known |= self._networks["words"](known)
+        heads = batch.heads
+        if "arcs" in known:
+            is_given = heads[:, 0] >= 0
+            own = best_trees(known["arcs"], np.where(is_given, 0, batch.lengths))
+            heads = np.where(is_given[:, None], heads, own)
+        trees = Trees(heads)
+        if "trees" in self._networks:
+            known |= self._networks["trees"](known, trees)
+        return Encoded(words, known, trees)
+
+    def score_frames(self, encoded: Encoded, frames: np.ndarray) -> Arrays:
+        """Runs the graph of frames, for `[frames, 2]` pairs of a sentence and a position."""
+        _, known, trees = encoded
+        offers = self._rolesets.offer(known, frames) if self._rolesets else {}
+        features = Frames(frames, known["sentence_lengths"], trees)
+        return self._networks["frames"](known | offers, features, trees)
 
     def _repair(self, word: str) -> str:
         for pattern, replacement in self._repairs:
@@ -85,7 +133,7 @@ class LightBackend:
         return word
 
     def _read(self, words: Sentences, mask: np.ndarray, batch: Batch) -> Arrays:
-        """Returns the inputs that need nothing from the network."""
+        """Returns the inputs that depend on no output of the network."""
         given = np.full(mask.shape, NOT_GIVEN)
         is_given = batch.relations != ""
         given[is_given] = list(map(self._relations.id_of, batch.relations[is_given]))
@@ -93,6 +141,7 @@ class LightBackend:
             "mask": mask,
             "sentence_lengths": batch.lengths,
             "given_predicates": batch.predicates.astype(np.int64),
+            "given_heads": batch.heads.astype(np.int64),
             "given_parse": to_attention(batch.heads),
             "given_relations": given,
         }
@@ -101,14 +150,10 @@ class LightBackend:
         return known | (self._rolesets.read(words, mask) if self._rolesets else {})
 
     def _label_frames(
-        self,
-        is_predicate: np.ndarray,
-        chances: np.ndarray,
-        words: Sentences,
-        known: Arrays,
-        trees: Trees,
+        self, is_predicate: np.ndarray, chances: np.ndarray, encoded: Encoded
     ) -> Arrays:
         """Returns outputs `[batch, slots, ...]`, with each sentence's frames first in its row."""
+        words, known, trees = encoded
         all_frames, tokens = np.argwhere(is_predicate), is_predicate.shape[1]
         slots = np.cumsum(is_predicate, 1) - 1
         shape = (len(words), slots.max() + 1)
@@ -119,14 +164,12 @@ class LightBackend:
             "confidences": np.zeros((*shape, tokens), np.float32),
             **({"rolesets": np.full(shape, b"", object)} if self._rolesets else {}),
         }
-        # Paths take memory for each level, so a freakishly deep tree counts as several.
+        # Paths take memory for each level, so fewer pairs are scored at once in a very deep tree.
         count = max(_PAIRS // tokens // (1 + len(trees.levels) // _USUAL_DEPTH), 1)
         for start in range(0, len(all_frames), count):
             frames = all_frames[start : start + count]
             sentences, predicates = frames.T
-            offers = self._rolesets.offer(known, frames) if self._rolesets else {}
-            features = Frames(frames, known["sentence_lengths"], trees)
-            scores = self._networks["frames"](known | offers, features)
+            scores = self.score_frames(encoded, frames)
             tags, confidences = self._decoder.decode(
                 scores["roles"], predicates, known["mask"][sentences]
             )

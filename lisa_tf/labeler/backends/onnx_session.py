@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-# Since 1.32 it reports its use to its makers on every system, unless told before it is imported.
+# Since 1.32, ONNX Runtime sends telemetry on every system, unless this is set before its import.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 import onnxruntime
 
@@ -14,8 +14,8 @@ import onnxruntime
 class Network:
     """A graph, with the `weights` that it names but does not hold.
 
-    It runs on the calling thread alone. Several batches at once use the cores better than a pool
-    within each would, and with no threads of its own it survives `fork`.
+    It runs on the calling thread alone. Running several batches at once uses the cores better
+    than a thread pool within each would, and a session with no threads of its own survives `fork`.
     """
 
     def __init__(self, graph: bytes, weights: Mapping[str, np.ndarray]) -> None:
@@ -30,7 +30,13 @@ class Network:
         self._inputs = [value.name for value in self._session.get_inputs()]
         self._outputs = [value.name for value in self._session.get_outputs()]
 
-    def __call__(self, known: Mapping[str, np.ndarray], features: Any = None) -> dict[str, Any]:
-        """Takes each input from `known`, or else from the attribute of `features` of its name."""
-        inputs = {n: known[n] if n in known else getattr(features, n) for n in self._inputs}
+    def __call__(self, known: Mapping[str, np.ndarray], *features: Any) -> dict[str, Any]:
+        """Takes each input from `known`, or else from one of the `features`' attributes."""
+        inputs = {n: known[n] if n in known else _attribute(n, features) for n in self._inputs}
         return dict(zip(self._outputs, self._session.run(None, inputs), strict=True))
+
+
+def _attribute(name: str, owners: tuple[Any, ...]) -> Any:
+    # Most are computed on demand, so `hasattr` on the owner itself would compute them twice.
+    owner = next(owner for owner in owners if name in vars(owner) or hasattr(type(owner), name))
+    return getattr(owner, name)

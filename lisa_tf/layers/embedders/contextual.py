@@ -9,7 +9,6 @@ import tensorflow as tf
 from lisa_tf.features.graph.words import Frozen
 from lisa_tf.keras_base import Layer, Shape, register
 from lisa_tf.layers.embedders.base import Embedder
-from lisa_tf.layers.embedders.on_strings import LayersOnStrings
 
 
 @register
@@ -32,7 +31,7 @@ class ScalarMix(Layer):
         return (*input_shape[:2], input_shape[3])
 
 
-class Contextual(LayersOnStrings, Embedder):
+class Contextual(Embedder):
     """A frozen network and a learned `mix`. A subclass implements `all_layers`."""
 
     mix: ScalarMix
@@ -45,6 +44,12 @@ class Contextual(LayersOnStrings, Embedder):
     def all_layers(self, features: Any) -> tf.Tensor:
         """Returns float `[batch, tokens, depth, width]`."""
         raise NotImplementedError
+
+    def layers_of(
+        self, words: tf.Tensor, lengths: tf.Tensor, heads: tf.Tensor | None = None
+    ) -> tf.Tensor:
+        """Returns `all_layers` for strings. A transformer may be given `heads` to inject."""
+        return self.all_layers(self.featurize(words, lengths, *([] if heads is None else [heads])))
 
     def fingerprint(self) -> str:
         """Returns a hash of all that `layers_of` depends on."""

@@ -11,13 +11,12 @@ from lisa_tf.keras_base import Layer, register
 from lisa_tf.layers.basic import Linear
 from lisa_tf.layers.embedders.contextual import Contextual, ScalarMix
 from lisa_tf.layers.embedders.elmo_characters import CharacterEncoder, ElmoOptions
-from lisa_tf.layers.embedders.on_strings import StatesOnStrings
 
 State = tuple[tf.Tensor, tf.Tensor]
 
 
 @register
-class Elmo(StatesOnStrings, Contextual):
+class Elmo(Contextual):
     """The frozen language model and a learned mix of its layers. `lisa_tf.pretrained` loads one.
 
     Every sentence starts from a zero state, so its vectors do not depend on what came before.
@@ -40,6 +39,16 @@ class Elmo(StatesOnStrings, Contextual):
 
     def all_layers(self, features: Characters) -> tf.Tensor:
         return self.run_from(features, None)[0]
+
+    def continue_from(
+        self, words: tf.Tensor, lengths: tf.Tensor, states: Sequence[State] | None = None
+    ) -> tuple[tf.Tensor, list[State]]:
+        """Returns `layers_of` and the LSTMs' last states.
+
+        The reference implementation starts each row of a batch from that row's last states in
+        the batch before. Pass them as `states` to do the same.
+        """
+        return self.run_from(self.featurize(words, lengths), states)
 
     def run_from(
         self, features: Characters, states: Sequence[State] | None

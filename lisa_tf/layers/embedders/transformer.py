@@ -16,6 +16,10 @@ from lisa_tf.layers.basic import Embedding, LayerNorm
 from lisa_tf.layers.dropout import Dropout
 from lisa_tf.layers.embedders.contextual import Contextual, ScalarMix
 from lisa_tf.layers.transformer_block import TransformerBlock
+from lisa_tf.ops import record, replaceable
+
+TUNED_LAYERS = "tuned_layers"
+"""Under this name a fine-tuned transformer passes the result of `run_layers` to `record`."""
 
 
 @register
@@ -35,7 +39,7 @@ class Architecture(Settings):
 
 @register
 class Transformer(Contextual):
-    """Gives each word the state of its first piece. `lisa_tf.pretrained` loads one.
+    """Gives each word the state of its first subword piece. `lisa_tf.pretrained` loads one.
 
     Args:
         architecture: Its sizes.
@@ -46,7 +50,7 @@ class Transformer(Contextual):
         dropout: The rate within it, when fine-tuning.
         parse_heads: The (layer, head) pairs that `layers_of` injects a parse into.
         frozen_layers: When fine-tuning, leave this many of the lowest layers as they are.
-        piece_dropout: When fine-tuning, the share of pieces that must be told from their context.
+        piece_dropout: When fine-tuning, the share of pieces whose embeddings are zeroed.
     """
 
     def __init__(
@@ -105,14 +109,17 @@ class Transformer(Contextual):
         return [*self.blocks]
 
     def all_layers(self, features: Pieces) -> tf.Tensor:
-        return tf.stack(self._run(features, training=False), 2)
+        return tf.stack(self.run_layers(features, training=False), 2)
 
     def encode(self, features: Any, training: bool) -> tf.Tensor:
-        if self.fine_tune:
-            return self._run(features, training)[-1]
-        return super().encode(features, training)
+        if not self.fine_tune:
+            return super().encode(features, training)
+        layers = self.run_layers(features, training)
+        record(TUNED_LAYERS, layers)
+        return layers[-1]
 
-    def _run(self, features: Pieces, training: bool) -> list[tf.Tensor]:
+    @replaceable
+    def run_layers(self, features: Pieces, training: bool) -> list[tf.Tensor]:
         """Returns `[batch, tokens, width]` for the embeddings and for each layer."""
         ids, mask, firsts, present, parse = features
         positions = self.positions(tf.range(tf.shape(ids)[1]))

@@ -1,5 +1,6 @@
 """The interface of every syntax encoder."""
 
+import inspect
 from typing import Any
 
 import keras
@@ -13,7 +14,9 @@ from lisa_tf.layers.basic import Embedding, Linear
 
 
 class SyntaxEncoder(Layer):
-    """Gives each pair of a predicate and a word a vector. See `make_weights` and `encode`.
+    """Gives each pair of a predicate and a word a vector.
+
+    A subclass implements `encode`, with our layers or with Keras's own.
 
     Args:
         labels: The relations and tree positions of the training data.
@@ -22,8 +25,8 @@ class SyntaxEncoder(Layer):
 
     Call arguments:
         heads: int `[batch, tokens]`, counted from 1, with 0 for a root and -1 at padding.
-        relations: `[batch, tokens]` ids in `labels`, with -1 for a vector of zeros. Models pass
-            these, and other programs may pass the names.
+        relations: `[batch, tokens]`: their names, or their ids in `labels`. An unknown one, or
+            the id -1, gets a vector of zeros.
         frames: int `[frames, 2]`: a sentence, and its predicate's position.
 
     Returns:
@@ -47,8 +50,7 @@ class SyntaxEncoder(Layer):
         self.built = True
 
     def make_weights(self) -> None:
-        """Makes the subclass's own layers."""
-        raise NotImplementedError
+        """Makes the subclass's own layers, unless its constructor does."""
 
     def linear(self, blocks_in: int, blocks_out: int = 1, use_bias: bool = False) -> Linear:
         """Returns a built layer between multiples of `units`."""
@@ -57,15 +59,30 @@ class SyntaxEncoder(Layer):
         return layer
 
     def encode(self, forest: Forest, relations: tf.Tensor, frames: tf.Tensor) -> tf.Tensor:
-        """Returns the vectors, given the relations' ids."""
+        """Returns the vectors, given the relations' ids.
+
+        Keras tells the layers that it calls whether this is training. As with `call`, it may also
+        take an argument named `training`.
+        """
         raise NotImplementedError
 
-    def call(self, heads: tf.Tensor, relations: tf.Tensor, frames: tf.Tensor) -> tf.Tensor:
+    def encode_in_mode(
+        self, forest: Forest, relations: tf.Tensor, frames: tf.Tensor, training: bool
+    ) -> tf.Tensor:
+        """Runs `encode`, with `training` if it takes that."""
+        takes_mode = "training" in inspect.signature(self.encode).parameters
+        mode = {"training": training} if takes_mode else {}
+        return self.encode(forest, relations, frames, **mode)
+
+    def call(
+        self, heads: tf.Tensor, relations: tf.Tensor, frames: tf.Tensor, training: bool = False
+    ) -> tf.Tensor:
         ids = relations if relations.dtype.is_integer else self.relations.to_ids(relations)
-        vectors = self.encode(Forest(tf.cast(heads, tf.int32)), ids, tf.cast(frames, tf.int32))
+        forest, frames = Forest(tf.cast(heads, tf.int32)), tf.cast(frames, tf.int32)
+        vectors = self.encode_in_mode(forest, ids, frames, training)
         return tf.ensure_shape(vectors, [None, heads.shape[1], self.units])
 
-    def compute_output_spec(self, heads: Any, relations: Any, frames: Any) -> Any:
+    def compute_output_spec(self, heads: Any, relations: Any, frames: Any, **_: Any) -> Any:
         return keras.KerasTensor((frames.shape[0], heads.shape[1], self.units), self.compute_dtype)
 
     def compute_mask(self, inputs: Any, previous_mask: Any) -> None:

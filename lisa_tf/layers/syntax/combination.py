@@ -21,8 +21,8 @@ class Combination(SyntaxEncoder):
         self.parts = list(parts)
         self.reads_relations = any(part.reads_relations for part in parts)
 
-    def make_weights(self) -> None:
-        """It has none of its own."""
-
-    def encode(self, forest: Forest, relations: tf.Tensor, frames: tf.Tensor) -> tf.Tensor:
-        return tf.concat([part.encode(forest, relations, frames) for part in self.parts], -1)
+    def encode(
+        self, forest: Forest, relations: tf.Tensor, frames: tf.Tensor, training: bool = False
+    ) -> tf.Tensor:
+        vectors = [part.encode_in_mode(forest, relations, frames, training) for part in self.parts]
+        return tf.concat(vectors, -1)

@@ -5,6 +5,7 @@ import tensorflow as tf
 from lisa_tf.features.graph.paths import Forest
 from lisa_tf.keras_base import register
 from lisa_tf.layers.syntax.base import SyntaxEncoder
+from lisa_tf.ops import replaceable
 
 
 @register
@@ -17,8 +18,10 @@ class ShortestPath(SyntaxEncoder):
     def make_weights(self) -> None:
         self.projection = self.linear(2)
 
+    @replaceable
     def encode(self, forest: Forest, relations: tf.Tensor, frames: tf.Tensor) -> tf.Tensor:
-        # Every way up is pooled once for its sentence. Past a root, the word stands in again.
+        # `pooled[k]`, `[batch, tokens, units]`, is the maximum over each word and its k nearest
+        # ancestors. Above a root the word itself is repeated, which changes no maximum.
         own = tf.range(forest.top)[:, None]
         lineages = tf.where(forest.lineages == forest.top, own, forest.lineages)
         ids = tf.transpose(tf.gather(relations, lineages, batch_dims=1), [2, 0, 1])

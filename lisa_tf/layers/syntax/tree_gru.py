@@ -7,7 +7,7 @@ import tensorflow as tf
 from lisa_tf.features.graph.paths import Forest
 from lisa_tf.keras_base import register
 from lisa_tf.layers.syntax.base import SyntaxEncoder
-from lisa_tf.ops import project
+from lisa_tf.ops import project, replaceable
 
 
 @register
@@ -19,17 +19,20 @@ class TreeGru(SyntaxEncoder):
     """
 
     def make_weights(self) -> None:
-        # Up: two resets, two updates and the new content's gate; then the content itself.
+        # Upward, the blocks are: a reset gate and an update gate for each of the left and the
+        # right children, the new content's gate, and then the content itself.
         self.up_input = self.linear(1, 6, use_bias=True)
         self.up_gates = self.linear(2, 5)
         self.up_content = self.linear(2)
-        # Down: a reset, the parent's gate and the content's; then the content. The parent's state
-        # fills the first half of two for a left child, and the second for a right one.
+        # Downward: a reset gate, the parent's gate, the content's gate, and then the content.
+        # Left and right children have separate weights: the parent's state fills the first half
+        # of the input for a left child, and the second half for a right one.
         self.down_input = self.linear(1, 4, use_bias=True)
         self.down_gates = self.linear(2, 3)
         self.down_content = self.linear(2)
         self.projection = self.linear(2)
 
+    @replaceable
     def encode(self, forest: Forest, relations: tf.Tensor, frames: tf.Tensor) -> tf.Tensor:
         levels = _Levels(forest)
         vectors = self.relation_vectors(tf.gather(tf.reshape(relations, [-1]), levels.order))
@@ -94,7 +97,7 @@ class _Levels:
         self.sizes = tf.math.unsorted_segment_sum(tf.ones_like(depths), depths, self._count + 1)
         places = self.ranks - tf.gather(tf.cumsum(self.sizes, exclusive=True), forest.depths - 1)
         parents = tf.minimum(forest.parents, forest.top - 1)
-        # This also cuts the words of a cycle loose, since their depths do not step by one.
+        # The words of a cycle get no parent here, since their depths do not differ by one.
         is_below = tf.gather(forest.depths, parents, batch_dims=1) == forest.depths - 1
         is_below &= forest.parents < forest.top
         parent_places = tf.where(is_below, tf.gather(places, parents, batch_dims=1), -1)

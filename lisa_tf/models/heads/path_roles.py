@@ -13,10 +13,11 @@ from lisa_tf.ops import leaky_relu
 
 
 class PathRoles(Layer):
-    """Adds up what is known of each pair of a predicate and a word, and reads it with a BiLSTM.
+    """Sums features of each pair of a predicate and a word, and runs a BiLSTM over the sums.
 
-    That is their states, their distance, any syntax features, and the state of the highest word on
-    the word's side of the path between them, which is often the head of its argument.
+    The features are the two words' states, their distance, any syntax features, and the state of
+    the highest word on the word's side of the path between them. That word is often the head of
+    the argument.
 
     Call arguments:
         states: float `[batch, tokens, width]`.
@@ -63,14 +64,11 @@ class PathRoles(Layer):
         senses: tf.Tensor | None = None,
     ) -> tf.Tensor:
         sentences, forest = frames[:, 0], Forest(heads)
-        steps = tf.maximum(forest.meet(frames).from_word - 1, 0)
-        highest = tf.gather(tf.gather(forest.lineages, sentences), steps, batch_dims=2)
-        highest = tf.stack([sentences[:, None] + 0 * highest, highest], -1)
         distances = tf.range(forest.top) - frames[:, 1:] + self.max_distance
         # States are projected once for their sentence, and only then copied for each predicate.
         parts = [
             tf.gather(self.as_word(states), sentences),
-            tf.gather_nd(self.as_highest(states), highest),
+            tf.gather_nd(self.as_highest(states), forest.highest(frames)),
             self.distances(tf.clip_by_value(distances, 0, 2 * self.max_distance)),
             *([] if features is None else [self.from_features(features)]),
         ]

@@ -6,7 +6,7 @@ import numpy as np
 import tensorflow as tf
 
 from lisa_tf.corpus.propbank.lexicon import Lexicon
-from lisa_tf.features.graph.rolesets import Entries, Offer
+from lisa_tf.features.graph.rolesets import Entries, Offer, find_candidates
 from lisa_tf.features.labels import Labels
 from lisa_tf.features.rules.lexicon_tables import (
     ABSENT,
@@ -59,8 +59,7 @@ class SenseChooser(Layer):
         self, states: tf.Tensor, entries: Entries, frames: tf.Tensor, training: bool
     ) -> Offer:
         """Scores the candidates of `[frames, 2]` predicates."""
-        # Each is [frames, candidates].
-        rolesets, companions, pos = tf.unstack(tf.gather_nd(entries.candidates, frames), 3, axis=2)
+        rolesets, pos, is_alone, companions = find_candidates(entries, frames)
         query = self.hidden(tf.gather_nd(states, frames)[:, None], training=training)
         own = tf.reduce_sum(_float(self.vectors(rolesets)) * _float(append_one(query)), 2)
 
@@ -70,8 +69,7 @@ class SenseChooser(Layer):
         by_fact = _float(self.fact_scorer(query[:, 0]))
         shared = tf.reduce_sum(tf.gather(by_fact, tf.concat(facts, 2), batch_dims=1), 2)
 
-        fit = tf.where(companions >= 0, self._fit(states, entries, frames, companions), 0.0)
-        rolesets = tf.where(fit > NEVER, rolesets, -1)
+        fit = tf.where(is_alone, 0.0, self._fit(states, frames, companions))
         return Offer(rolesets, tf.where(rolesets >= 0, own + shared + fit, NEVER))
 
     def describe(self, rolesets: tf.Tensor) -> tf.Tensor:
@@ -80,9 +78,10 @@ class SenseChooser(Layer):
         return tf.concat([self.vectors(rolesets), roles], 1)
 
     def number_roles(self, scores: tf.Tensor, rolesets: tf.Tensor) -> tf.Tensor:
-        """Adds to each numbered role the score of the function that the roleset gives that number.
+        """Adds to the logit of each numbered role that of its function tag in this roleset.
 
-        What is learned of instruments or goals thus serves every verb, whatever it numbers them.
+        So what the model learns of instruments serves every verb, whether that calls them ARG2
+        or ARG3.
 
         Args:
             scores: `[frames, tokens, FUNCTION_SCORES + tags]`.
@@ -109,18 +108,15 @@ class SenseChooser(Layer):
         """Returns `[..., NUMBERS]`: an id for each pair of a role number and its function."""
         return tf.gather(self.tables.functions, rolesets + 1) + FUNCTIONS * tf.range(NUMBERS)
 
-    def _fit(
-        self, states: tf.Tensor, entries: Entries, frames: tf.Tensor, companions: tf.Tensor
-    ) -> tf.Tensor:
-        """Returns `[frames, candidates]`: the best score of a word spelt as the particle."""
+    def _fit(self, states: tf.Tensor, frames: tf.Tensor, companions: tf.Tensor) -> tf.Tensor:
+        """Returns `[frames, candidates]`: the best score of a word that could be the particle."""
         sentences = frames[:, 0]
         verbs = _float(self.as_verb(tf.gather_nd(states, frames)))
         particles = tf.gather(_float(self.as_particle(states)), sentences)
         distances = tf.range(tf.shape(states)[1]) - frames[:, 1:]
         nearness = self.particle_distances(tf.clip_by_value(distances, -REACH, REACH) + REACH)
         pairs = tf.reduce_mean(verbs[:, None] * particles, 2) + _float(nearness[..., 0])
-        matches = tf.gather(entries.as_companion, sentences)[:, None] == companions[..., None]
-        return tf.reduce_max(tf.where(matches, pairs[:, None], NEVER), 2)
+        return tf.reduce_max(tf.where(companions, pairs[:, None], NEVER), 2)
 
 
 def _float(values: tf.Tensor) -> tf.Tensor:

@@ -1,0 +1,79 @@
+"""Runs a light form against the Keras model that it was made from.
+
+It compares scores and not labels, since rounding may tip a close decision either way.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from lisa_tf.corpus import Sentence, read_corpus
+from lisa_tf.errors import ModelError
+from lisa_tf.export.onnx.network import network_outputs
+from lisa_tf.features.batch import make_batch
+from lisa_tf.labeler.backends.light import LightBackend
+from lisa_tf.models import Model
+from lisa_tf.ops import NEVER
+
+_SAMPLE = Path(__file__).parents[2] / "bundled/sample-dev.bio"
+_SENTENCES = 12
+
+
+class Tolerance(NamedTuple):
+    """At least `share` of each output's values must be within `error` standard deviations."""
+
+    share: float
+    error: float
+
+
+IN_FLOAT32 = Tolerance(0.99, 0.01)
+IN_INT8 = Tolerance(0.5, 0.2)
+
+
+def check_against_keras(backend: LightBackend, model: Model, tolerance: Tolerance) -> None:
+    """Raises a `ModelError` unless the two agree on a few sentences."""
+    batch = make_batch(_sample_sentences(model))
+    frames = np.argwhere(batch.predicates == 1)
+    encoded = backend.encode(batch)
+    found = encoded.known | backend.score_frames(encoded, frames)
+
+    tensors = tf.nest.map_structure(tf.constant, batch)
+    tensors = tensors._replace(words=model.repair(tensors.words))
+    words, inputs = model.featurizer.words(tensors), model.featurizer.inputs(tensors)
+    # Both go on from the same trees, since the two searches break ties differently.
+    heads = tf.constant(encoded.trees.heads, tf.int32)
+    expected = network_outputs(model, words, inputs, lambda *_: heads, tf.cast(frames, tf.int32))
+
+    mask = inputs.mask.numpy()
+    masks = {"roles": mask[frames[:, 0]], "rolesets": ..., "rules": ..., "senses": ...}
+    for name, tensor in expected.items():
+        is_real = masks.get(name, mask)
+        if not _agree(found[name][is_real], tensor.numpy()[is_real], tolerance):
+            cause = f"the light form gives other scores than Keras does ({name})"
+            raise ModelError(cause, "Check that the model's code draws no random numbers.")
+
+
+def _agree(found: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> bool:
+    if expected.dtype.kind != "f":
+        return bool(np.mean(found == expected) >= tolerance.share)
+    # Masked logits are huge, and would swamp the standard deviation.
+    found, expected = (np.maximum(scores, NEVER / 10) for scores in (found, expected))
+    deviation = np.std(expected[expected > NEVER / 10])
+    is_close = np.abs(found - expected) <= tolerance.error * deviation + 1e-4
+    return bool(np.mean(is_close) >= tolerance.share)
+
+
+def _sample_sentences(model: Model) -> Sequence[Sentence]:
+    """Returns sentences with predicates. Every other one has a tree, with the model's relations."""
+    relations, sentences = cycle(model.labels.relations or [""]), []
+    for number, sentence in enumerate(read_corpus([_SAMPLE])[:_SENTENCES]):
+        if number % 2 and not model.abilities.needs_parse:
+            sentences.append(replace(sentence, heads=None, relations=None))
+        else:
+            sentences.append(replace(sentence, relations=tuple(islice(relations, len(sentence)))))
+    return sentences
