@@ -11,7 +11,7 @@ import tiny_models
 
 from lisa_tf import layers
 from lisa_tf.features.batching import Batching
-from lisa_tf.models.saving import named_variables
+from lisa_tf.models.naming import named_variables
 from lisa_tf.training import Optimization
 from lisa_tf.training.cluster import Cluster
 from lisa_tf.training.feeding import distribute

@@ -2,10 +2,17 @@ import json
 import runpy
 import shutil
 
+import keras
+import numpy as np
+import pytest
 import support
+import tensorflow as tf
+import tiny_models
 
-from lisa_tf.labeler.loading import open_model
+import lisa_tf
+from lisa_tf import layers, models
 
+EXAMPLES = support.ROOT / "docs/examples"
 RELOAD = """if True:
     import json, sys
     import keras, tensorflow as tf
@@ -17,7 +24,7 @@ RELOAD = """if True:
 
 
 def test_the_documented_tagger_learns_and_reloads_in_a_fresh_process(weights, tmp_path):
-    example = runpy.run_path(support.ROOT / "docs/examples/tagger.py")
+    example = runpy.run_path(EXAMPLES / "tagger.py")
     source = shutil.copytree(weights / "hub", tmp_path / "hub")
     example["main"](tmp_path / "tagger.keras", source)
     shutil.rmtree(source)
@@ -26,25 +33,56 @@ def test_the_documented_tagger_learns_and_reloads_in_a_fresh_process(weights, tm
     assert found == [row + [-1] * (5 - len(row)) for row in tags]
 
 
-def test_the_documented_syntax_encoder_trains_and_exports(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(support.ROOT / "docs/examples")
-    sizes = ["BiLstm.units = 16", "BiLstm.depth = 1", "BiLstm.detector_units = 0"]
-    args = ["ewt-bilstm-small", support.ROOT / "docs/examples/depth.gin", *support.FILES]
-    args += ["--hparams", "num_train_epochs=3", *(f"--gin_param={line}" for line in sizes)]
-    support.lisa("train", *args, "--save_dir", tmp_path)
-    assert type(open_model(tmp_path).syntax).__name__ == "RelativeDepth"
-    args = ["--test_files", support.DEV_FILE, "--predicates=gold", "--parse=given", "--json"]
-    scores = json.loads(support.lisa("evaluate", tmp_path / "export", *args).stdout)
-    assert scores["srl_strict"]["f1"] > 50
-    code = "from lisa_tf.cli import main; main()"
-    packing = [
-        "pack",
-        tmp_path,
-        tmp_path / "packed",
-        "--import",
-        support.ROOT / "docs/examples/depth.py",
-    ]
-    assert support.python(code, *packing).strip() == str(tmp_path / "packed")
-    assert "cannot import it" in support.refusal(
-        "export", tmp_path, "--export_dir=x", "--import=nothing"
+def test_the_documented_backbone_learns_and_reloads(tmp_path):
+    example = runpy.run_path(EXAMPLES / "backbone.py")
+    backbone = tiny_models.tiny_flagship(inputs=layers.Spelling(32, 512))
+    models.save_model(backbone, tmp_path / "backbone")
+    example["main"](tmp_path / "orders.keras", str(tmp_path / "backbone"))
+    model = keras.saving.load_model(tmp_path / "orders.keras")
+    texts, targets = zip(*example["EXAMPLES"], strict=True)
+    assert (model(tf.strings.split(texts).to_tensor(""))[:, 0] > 0).numpy().tolist() == list(
+        targets
     )
+    assert isinstance(model.layers[1], keras.Model)
+    np.testing.assert_array_equal(model.layers[1].get_weights()[0], backbone.get_weights()[0])
+    lines = []
+    model.layers[1].summary(print_fn=lambda text, **_: lines.append(text))
+    assert f"Total params: {backbone.count_params():,}" in "".join(lines)
+
+
+def test_the_documented_encoders_and_head_train_reload_export_and_pack(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    train, dev = (
+        tiny_models.with_entities(path, tmp_path / path.name)
+        for path in (support.TRAIN_FILE, support.DEV_FILE)
+    )
+    configs = [EXAMPLES / f"{name}.gin" for name in ("depth", "graph_convolution", "entity_head")]
+    bindings = [
+        "Experiment.syntax = [@RelativeDepth, @GraphConvolution]",
+        "Selection.metric = 'entities.f1'",
+    ]
+    args = ["--train_files", train, "--dev_files", dev, "--save_dir", tmp_path / "run"]
+    args += [f"--gin_param={line}" for line in (*bindings, "Optimization.max_steps = 90")]
+    assert (
+        "dev: entities.f1"
+        in support.lisa("train", support.DATA / "tiny.gin", *configs, *args).stderr
+    )
+
+    # A fresh process must import the classes to load the run, but needs none for what it packs.
+    imports = [f"--import={config.with_suffix('.py')}" for config in configs]
+    code = "from lisa_tf.cli import main; main()"
+    support.python(code, "pack", tmp_path / "run", tmp_path / "packed", *imports)
+    assert "cannot import it" in support.refusal("pack", tmp_path / "run", "x", "--import=nothing")
+
+    words = [list(sentence.words) for sentence in support.DEV]
+    reloaded = lisa_tf.load(tmp_path / "run").label(words)
+    support.assert_same_results(lisa_tf.load(tmp_path / "run/export").label(words), reloaded)
+    best = json.loads(next(tmp_path.glob("run/checkpoints/*/progress.json")).read_text())["best"][0]
+    for name, tolerance in (("run/export", 1e-6), ("packed", 3)):
+        args = [tmp_path / name, "--test_files", dev, "--json"]
+        scores = json.loads(support.lisa("evaluate", *args).stdout)
+        for group in ("entities", "srl_strict"):
+            in_training = best["scores"][f"{group}.f1"]
+            assert scores[group]["f1"] == pytest.approx(in_training, abs=tolerance)
+            assert in_training > 40
+    assert type(lisa_tf.load(tmp_path / "packed").backend).__name__ == "LightBackend"

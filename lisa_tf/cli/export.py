@@ -11,6 +11,7 @@ from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.files import atomic_directory
 from lisa_tf.startup import import_tensorflow_quietly
 from lisa_tf.storage.light_form import has_light_form
+from lisa_tf.storage.local import refuse_url
 from lisa_tf.views.html import template
 
 logger = logging.getLogger(__name__)
@@ -22,6 +23,7 @@ logger = logging.getLogger(__name__)
 @parser_option
 def export(model: str, export_dir: str, parser: str | None) -> None:
     """Write MODEL, or an ensemble of several, as a SavedModel, and print its path."""
+    refuse_url(export_dir)
     import_tensorflow_quietly()
     from lisa_tf.export import export_model
     from lisa_tf.labeler.loading import columns_of
@@ -46,6 +48,7 @@ def pack(model: str, folder: Path, beside: Path | None) -> None:
     It also gets a card for the Hugging Face Hub, and if it can, the light form, which runs without
     TensorFlow. That form is run against Keras, and left out if the two disagree.
     """
+    refuse_url(folder)
     if folder.exists():
         raise ConfigError("this exists already", "Choose a new folder.", folder)
     if beside and beside.parent != folder.resolve().parent:

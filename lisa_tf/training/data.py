@@ -90,6 +90,8 @@ class TrainingData:
             frames = [(frame.predicate, frame.tags, frame.roleset) for frame in s.frames or ()]
             syntax = s.pos, s.heads, s.relations, s.known_heads
             self._digest.update(ascii((s.words, syntax, frames, s.undecided)).encode())
+            if any(extras := [s.extras, *(frame.extras for frame in s.frames or ())]):
+                self._digest.update(ascii(extras).encode())
             yield s
         self._digest.update(b"\n")
 

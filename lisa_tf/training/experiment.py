@@ -26,7 +26,7 @@ from lisa_tf.labeler.loading import saved_model_of
 from lisa_tf.layers.embedders.base import Concatenation, Embedder
 from lisa_tf.layers.syntax.base import SyntaxEncoder
 from lisa_tf.layers.syntax.combination import Combination
-from lisa_tf.models.model import Model
+from lisa_tf.models import Head, Model
 from lisa_tf.training.new_labels import load_extended
 from lisa_tf.training.optimizers import Adadelta, Adam
 from lisa_tf.training.sources import Source
@@ -115,9 +115,6 @@ class Selection:
 
     def __post_init__(self) -> None:
         _check(self, ["every_steps", "patience", "keep"], int, 1)
-        if self.metric not in METRICS:
-            cure = f"{suggest(str(self.metric), METRICS)}The scores are {', '.join(METRICS)}."
-            raise ConfigError(f"there is no score {self.metric!r} to select by", cure)
 
 
 @dataclass(frozen=True)
@@ -141,6 +138,7 @@ class Experiment:
             in these files, in the dev files, or in the test file of `corpus`.
         lexicon: Makes the lexicon of a `Flagship`.
         warm_start: A saved model, of this design or another, whose weights start the new model's.
+        heads: Each makes the `Head` of a further task from labels.
     """
 
     model: Callable[..., Model] | None = None
@@ -164,6 +162,7 @@ class Experiment:
     avoid_files: Sequence[str] = ()
     lexicon: Callable[[], Lexicon] | None = None
     warm_start: str | None = None
+    heads: Sequence[Callable[[Labels], Head]] = ()
 
     def __post_init__(self) -> None:
         if not (self.init_from or (self.model and self.inputs)):
@@ -176,12 +175,16 @@ class Experiment:
         _check(self, ["max_length"], int, 1, MAX_TOKENS + 1)
         _check(self, ["folds"], int, 2)
         _check(self, ["held_out"], int, 0, self.folds)
-        for name in ("inputs", "train_files", "dev_files", "sources", "avoid_files"):
+        for name in ("inputs", "heads", "train_files", "dev_files", "sources", "avoid_files"):
             if not isinstance(getattr(self, name), list | tuple):
                 raise ConfigError(f"Experiment.{name} is not a list", "Put it in [brackets].")
         if not all(isinstance(source, Source) for source in self.sources):
             cure = "Write each as @name/Source(), with the parentheses."
             raise ConfigError("Experiment.sources holds what is not a Source", cure)
+        # A head adds scores under its own name, which `Selector` checks once there is a model.
+        if (metric := self.selection.metric) not in METRICS and not (self.heads or self.init_from):
+            cure = f"{suggest(str(metric), METRICS)}The scores are {', '.join(METRICS)}."
+            raise ConfigError(f"there is no score {metric!r} to select by", cure)
         if self.init_from and self.warm_start:
             cure = "--init_from keeps the model's design, and --warm_start takes CONFIG's. Use one."
             raise ConfigError("the run has two models to start from", cure)
@@ -245,6 +248,8 @@ class Experiment:
         embedder = embedders[0] if len(embedders) == 1 else Concatenation(embedders)
         if encoders := [make(labels) for make in self.syntax_makers]:
             options["syntax"] = encoders[0] if len(encoders) == 1 else Combination(encoders)
+        if self.heads:
+            options["heads"] = [make(labels) for make in self.heads]
         return self.model(labels, embedder, **options)
 
     @property

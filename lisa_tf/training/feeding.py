@@ -26,6 +26,7 @@ def distribute(
     Args:
         model: Has its features made here, while the step before is running.
     """
+    tasks = list(model.heads) if model else []
     # A hub module is most of the work, which would here be kept from a GPU.
     if model and not cache and any(isinstance(part, HubElmo) for part in model.frozen_parts()):
         model = None
@@ -34,6 +35,7 @@ def distribute(
     totals = Totals(*[tf.TensorSpec([])] * len(Totals._fields))
     rolesets = tf.TensorSpec([None], tf.string)
     spec = spec._replace(pos=spec.words, tags=spec.words, rolesets=rolesets, totals=totals)
+    spec = spec._replace(extras=dict.fromkeys(tasks, spec.words) or ())
 
     def make_dataset(context: tf.distribute.InputContext) -> tf.data.Dataset:
         replicas = context.num_replicas_in_sync
@@ -45,7 +47,7 @@ def distribute(
                 totals = Totals.of([sentence for batch in update for sentence in batch])
                 for shares in batching.deal(update, replicas):
                     for sentences in shares[first : first + local]:
-                        share = _make_share(sentences, totals)
+                        share = _make_share(sentences, totals, tasks)
                         yield cache.fill(share) if cache else share
 
         # Of a dataset that may end, the replicas would ask each other at every batch.
@@ -57,9 +59,9 @@ def distribute(
     return iter(strategy.distribute_datasets_from_function(make_dataset))
 
 
-def _make_share(sentences: Sequence[Sentence], totals: Totals) -> Batch:
+def _make_share(sentences: Sequence[Sentence], totals: Totals, tasks: Sequence[str]) -> Batch:
     if sentences:
-        return make_training_batch(sentences, totals)
+        return make_training_batch(sentences, totals, tasks)
     # A replica with nothing to do must still take part. Padding alone gives it no loss.
-    batch = make_training_batch([Sentence(("",))], totals)
+    batch = make_training_batch([Sentence(("",))], totals, tasks)
     return batch._replace(lengths=0 * batch.lengths)

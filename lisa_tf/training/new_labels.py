@@ -11,7 +11,8 @@ from lisa_tf.features.labels import Labels
 from lisa_tf.files import StrPath
 from lisa_tf.layers.biaffine import Bilinear
 from lisa_tf.models.model import Model
-from lisa_tf.models.saving import build_model, load_model, named_parts
+from lisa_tf.models.naming import named_parts
+from lisa_tf.models.saving import build_model, load_model
 
 
 def load_extended(directory: StrPath, labels: Labels) -> Model:

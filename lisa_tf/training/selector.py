@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from itertools import islice
 
 import tensorflow as tf
 
@@ -40,11 +41,17 @@ class Selector:
         self._labeler = Labeler(LiveBackend(model, cache))
         self._dev = dev
         self._selection = selection
+        of_heads = (f"{task}.{'f1' if h.chain else 'accuracy'}" for task, h in model.heads.items())
+        self._headlines = (selection.metric, *_HEADLINES, *of_heads)
+        in_dev = {task for s in dev for frame in s.frames or () for task in frame.extras or ()}
+        self._frame_tasks = sorted(in_dev & model.heads.keys())
         abilities = model.abilities
         if abilities.needs_parse:
             _check_all_parsed(dev)
         # A score that cannot be measured is refused now, not after the first epoch.
         sample = [next((s for s in dev if s.heads and s.pos and s.frames), dev[0])] if dev else []
+        for task in model.heads:
+            sample += islice((s for s in dev if task in (s.extras or ())), 1)
         self.score_names = list(self._score(sample)) if dev else []
         if dev and selection.metric not in self.score_names:
             cause = f"{selection.metric} cannot be measured for this model on this file"
@@ -67,7 +74,7 @@ class Selector:
         ranking = sorted([entry, *progress.best], key=lambda other: -other["score"])
         progress.best = ranking[: self._selection.keep]
         progress.stale = 0 if is_best else progress.stale + 1
-        shown = dict.fromkeys(n for n in (self._selection.metric, *_HEADLINES) if n in scores)
+        shown = dict.fromkeys(n for n in self._headlines if n in scores)
         report = ", ".join(f"{name} {scores[name]:.2f}" for name in shown)
         logger.info("Step %d, dev: %s%s", progress.step, report, " (best)" if is_best else "")
         if progress.stale == self._selection.patience:
@@ -84,6 +91,8 @@ class Selector:
             keep_parse=abilities.needs_parse,
         )
         groups = scores.as_dict()
+        for task in self._frame_tasks:
+            groups.setdefault(task, {"accuracy": 0.0})  # The model finds no predicate yet.
         if abilities.needs_parse:
             groups.pop("parse", None)  # It would compare the supplied trees with themselves.
         return {f"{group}.{name}": v for group in groups for name, v in groups[group].items()}

@@ -10,7 +10,7 @@ import tensorflow as tf
 from lisa_tf.features.batch import Batch
 from lisa_tf.layers.dropout import dropout_seed
 from lisa_tf.models.model import Model
-from lisa_tf.models.saving import named_variables
+from lisa_tf.models.naming import named_variables
 from lisa_tf.training.experiment import Optimization
 
 

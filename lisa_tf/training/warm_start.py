@@ -7,7 +7,7 @@ import numpy as np
 
 from lisa_tf.layers.embedders.transformer import Transformer
 from lisa_tf.models.model import Model
-from lisa_tf.models.saving import named_parts, named_variables
+from lisa_tf.models.naming import named_parts, named_variables
 
 logger = logging.getLogger(__name__)
 

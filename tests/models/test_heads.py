@@ -118,7 +118,7 @@ def test_mistakes_are_explained(corpus):
         tiny_models.tiny_lisa(heads=[models.Head(labels, "form", layer=7)])
     with pytest.raises(ConfigError, match=r"word_extras\['x'\] is 14"):
         Columns(word_extras={"x": 14})
-    fewer = replace(labels, extras=labels.extras[1:])
+    fewer = replace(labels, extras=[*labels.extras, ("chunks", "word", "B-X")])
     members = [tiny_models.tiny_lisa(heads=[models.Head(x, "chunks")]) for x in (labels, fewer)]
-    with pytest.raises(ModelError, match="labels for chunks differ: only member 1 has B-PERSON"):
+    with pytest.raises(ModelError, match="labels for chunks differ: only member 2 has B-X"):
         models.Ensemble(members)

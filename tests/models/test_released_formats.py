@@ -43,6 +43,7 @@ def test_an_export_gives_its_tags():
     assert tags_of(lisa_tf.load(FORMAT_1 / "export"), SENTENCES) == expected("export")
 
 
+@pytest.mark.usefixtures("export_without_graph")
 def test_a_checkpoint_resumes_as_it_would_have(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(FORMAT_1, tmp_path / "copy"))
     assert "Resuming" in support.lisa("train", "run/config.gin", "--save_dir", "run").stderr
@@ -83,6 +84,7 @@ def resume(run):
 
 
 @pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.usefixtures("export_without_graph")
 def test_a_checkpoint_of_format_2_resumes_as_it_would_have(name, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(FORMAT_2, tmp_path / "copy"))
     start = flat_weights(f"{name}/checkpoints/step-11")

@@ -6,7 +6,7 @@ import tiny_models
 from descent import PlainDescent
 
 from lisa_tf import layers
-from lisa_tf.models.saving import named_variables
+from lisa_tf.models.naming import named_variables
 from lisa_tf.training import Optimization
 from lisa_tf.training.feeding import distribute
 from lisa_tf.training.optimizers import Adadelta, Adam

@@ -11,7 +11,8 @@ from typing import Any
 
 from lisa_tf.corpus.formats.allennlp import to_frames
 from lisa_tf.corpus.formats.bio import clean_labels
-from lisa_tf.corpus.formats.table import LIKE_A_ROLE, UNREAD
+from lisa_tf.corpus.formats.stray_roles import holds_roles
+from lisa_tf.corpus.formats.table import UNREAD
 from lisa_tf.corpus.results import to_result
 from lisa_tf.corpus.sentence import Frame, Sentence
 from lisa_tf.corpus.tags import VERB, Span, argument_spans, is_tag, legalize, to_tags
@@ -36,10 +37,8 @@ def read_jsonl(path: StrPath) -> Iterator[Sentence]:
         except CorpusError as error:
             raise CorpusError(error.cause, error.cure, path, number) from error
         if sentence.frames is None:
-            others = (
-                value for name, value in fields.items() if name not in ("words", "text", "id")
-            )
-            unread += any(LIKE_A_ROLE.search(str(value)) for value in others)
+            others = fields.keys() - {"words", "text", "id", "extras"}
+            unread += any(holds_roles(name, str(fields[name])) for name in others)
         yield replace(sentence, path=str(path), line=number)
     if unread:
         logger.warning("%s: %d %s.", path, unread, UNREAD)

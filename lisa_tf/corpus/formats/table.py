@@ -20,7 +20,6 @@ BLANK = "_"
 BLANKS = frozenset((BLANK, "-"))
 NESTED = "argument(s) within another; the outer one is kept"
 UNREAD = "sentence(s) seem to hold roles that were not read; docs/data.md lists the layouts"
-LIKE_A_ROLE = re.compile(r"(?i)(?<![a-z])(?:PB)?A(?:RG)?_?(?:[0-5]|M[-_][a-z]{3})(?![a-z\d])")
 
 _BREAK = re.compile(r"[ \t\r\n]")
 

@@ -14,11 +14,13 @@ from lisa_tf.models.model import Model
 from lisa_tf.models.naming import named_parts
 from lisa_tf.models.saving import save_model
 from lisa_tf.storage.finding import newest_version
+from lisa_tf.storage.local import refuse_url
 from lisa_tf.storage.saved import GRAPH_CHECKSUMS, SAVED
 
 
 def export_model(model: Model, export_dir: StrPath, columns: Columns | None = None) -> Path:
     """Writes the next version under `export_dir`, whole or not at all, and returns its path."""
+    refuse_url(export_dir)
     export_dir = Path(export_dir)
     # With the Keras model itself attached, TensorFlow's C++ loader would not find the variables.
     root = tf.Module()

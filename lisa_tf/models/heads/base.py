@@ -119,6 +119,9 @@ def _level_and_classes(labels: Labels, task: str) -> tuple[str, list[str]]:
         raise ConfigError(f"the training data has no labels for the task {task!r}", cure)
     if len(levels) > 1:
         raise ConfigError(f"both words and frames have labels for {task!r}", "Rename one of them.")
+    if len(own) == 1:
+        cause = f"every label for {task!r} in the training data is {own[0][1]!r}"
+        raise ConfigError(cause, "Check the number of its column, which counts from 0.")
     return levels.pop(), [label for _, label in own]
 
 

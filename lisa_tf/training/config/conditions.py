@@ -47,7 +47,7 @@ def _smooths_no_loss(get: Get) -> bool:
 
 CONDITIONS = (
     Condition(
-        tuple(f"Experiment.{name}" for name in ("model", "inputs", "syntax", "lexicon")),
+        tuple(f"Experiment.{name}" for name in ("model", "inputs", "syntax", "lexicon", "heads")),
         lambda get: get("Experiment.init_from"),
         "--init_from keeps the saved model's design and settings. To change them, name a whole "
         "experiment and use --warm_start.",

@@ -204,4 +204,5 @@ def _explaining_factories(experiment: Experiment) -> Experiment:
         model=experiment.model and explained(experiment.model),
         inputs=[explained(make) for make in experiment.inputs],
         syntax=[explained(make) for make in experiment.syntax_makers],
+        heads=[explained(make) for make in experiment.heads],
     )

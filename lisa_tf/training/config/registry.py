@@ -30,7 +30,7 @@ _CONFIGURABLES: list[Any] = [
     *(Adam, Adadelta, InverseSqrt, Triangle),
     *(inputs.words, inputs.spelling, inputs.elmo, inputs.transformer),
     *(models.Lisa, models.Sizes, models.Wiring, models.Dropouts, models.LossWeights),
-    *(models.BiLstm, models.Flagship, models.Parser, models.Decoding),
+    *(models.BiLstm, models.Flagship, models.Parser, models.Decoding, models.Head),
     *(layers.TreeGru, layers.ShortestPath, layers.TreePosition, layers.Pattern),
 ]
 _FROM_TRAINING = ("self", "kwargs", "labels", "embedder", "syntax", "lexicon", "sentences")
