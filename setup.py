@@ -11,7 +11,6 @@ CONFIG_PACKAGES = [
 
 # All that labelling needs. docs/labelling.md has a command that installs these alone.
 LIGHT = [
-    "cityhash>=0.4.8",
     "click>=8.2",
     "jinja2>=3.1",
     "numpy>=2",
@@ -67,7 +66,7 @@ setup(
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="Apache-2.0 AND CC-BY-SA-4.0",
-    python_requires=">=3.11",
+    python_requires=">=3.11,<3.15",  # ONNX Runtime and TensorFlow have no wheels for 3.15.
     packages=find_packages(include=["lisa_tf*"]) + CONFIG_PACKAGES,
     package_dir={"lisa_tf.gin_configs": "gin_configs"},
     package_data={"": ["*.gin"], "lisa_tf": ["py.typed", "bundled/**/*", "views/templates/*"]},

@@ -6,7 +6,9 @@ from typing import Any
 from tqdm import tqdm
 
 
-def progress_bar(name: str, total: int, unit: str, initial: int = 0, is_shown: bool = True) -> Any:
+def progress_bar(
+    name: str, total: int | None, unit: str, initial: int = 0, is_shown: bool = True
+) -> Any:
     """Returns a bar that is redrawn often in a terminal, and seldom in a log file."""
     interval = 0.2 if sys.stderr.isatty() else 30
     return tqdm(

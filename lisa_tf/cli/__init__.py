@@ -32,11 +32,15 @@ class _AboveProgressBars(logging.Handler):
 class _Lisa(click.Group):
     """Imports only the command that runs, and ends a user's mistake with a message and status 2."""
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # On Windows click would expand "*", "%NAME%" and "$NAME" in every argument, even in TEXT.
+        return super().main(*args, **{"windows_expand_args": False, **kwargs})
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted({*_MODULES, *self.commands})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        # With all of them at hand, click suggests one for a misspelt name.
+        # For a misspelt name all commands are imported, so that click can suggest one.
         for name in [cmd_name] if cmd_name in _MODULES else _MODULES:
             self.add_command(getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name))
         return super().get_command(ctx, cmd_name)
@@ -78,4 +82,5 @@ class _Lisa(click.Group):
 @click.version_option(package_name="lisa_tf")
 def main() -> None:
     """Semantic role labeling: who did what to whom. Flags take - or _ alike."""
-    gc.set_threshold(100_000)  # Corpora and graphs are millions of objects, and all of them live.
+    # Corpora and graphs are millions of long-lived objects, so frequent collections are wasted.
+    gc.set_threshold(100_000)

@@ -11,7 +11,7 @@ import click
 from lisa_tf.cli.inputs import Failures, Inputs, read_streams
 from lisa_tf.cli.labelling_options import input_options, labeler_options, layout_of, open_labeler
 from lisa_tf.cli.options import check_output, parser_option
-from lisa_tf.cli.outputs import apart_from, choose_format, print_table
+from lisa_tf.cli.outputs import apart_from, choose_format, is_folder, print_table
 from lisa_tf.corpus.propbank.meanings import load_meanings
 from lisa_tf.documents.document import Document
 from lisa_tf.documents.readers import read_source
@@ -38,15 +38,49 @@ _ERRORS_SHOWN = 10
     type=click.Choice(list(WRITERS)),
     help="By default the suffix of --output, or else text.",
 )
-@click.option("--output", metavar="FILE", default="-", help="By default standard output.")
+@click.option(
+    "--output",
+    metavar="PATH",
+    default="-",
+    help="A file; or a folder, ending with /, for a job that resumes. By default standard output.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run a folder's shards on this Dask cluster.")
+@click.option(
+    "--shard_size",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The most documents in a folder's shard; by default 1000.",
+)
 @labeler_options
 @parser_option
-def events(inputs: Inputs, keep: str, output_format: str | None, output: str, **model: Any) -> None:
+def events(
+    inputs: Inputs,
+    keep: str,
+    output_format: str | None,
+    output: str,
+    scheduler: str | None,
+    shard_size: int | None,
+    **model: Any,
+) -> None:
     """Write a row for each event in TEXT, files or standard input: who did what to whom."""
     kept = tuple(name.strip() for name in keep.split(",") if name.strip())
     inputs = replace(inputs, selection=replace(inputs.selection, keep=kept))
     name = choose_format(output, output_format)
-    if output == "-":
+    if is_folder(output):
+        from lisa_tf.cli.event_jobs import run_job
+
+        run_job(
+            inputs,
+            _with_layout(inputs.sources(), model),
+            name,
+            Path(output),
+            scheduler,
+            shard_size,
+            model,
+        )
+    elif scheduler or shard_size:
+        raise click.UsageError("--scheduler and --shard_size need a folder: --output FOLDER/.")
+    elif output == "-":
         _print(inputs, name, model)
     else:
         _write_file(inputs, name, output, model)

@@ -3,7 +3,6 @@
 import functools
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
 from typing import Any
 
 import click
@@ -104,11 +103,11 @@ def open_labeler(
         model = BUNDLED if model is None else model
         labeler = load_labeler(model, parser, runtime, threads or (1 if workers > 1 else None))
     if workers > 1:
-        from lisa_tf.labeler.workers import Workers
+        from lisa_tf.labeler.workers import Workers, process_pool
 
         context = click.get_current_context()
-        pool = Workers(labeler, workers, context.meta.get(IMPORTED, ()))
-        labeler = context.with_resource(closing(pool))
+        pool = context.with_resource(process_pool(workers, context.meta.get(IMPORTED, ())))
+        labeler = Workers(labeler, pool, workers)
     return labeler
 
 

@@ -1,22 +1,41 @@
-"""Decides where the sentences of one block end."""
+"""Decides where the sentences of a block end, with a logistic regression over each candidate.
 
-import re
+`bin/make/boundaries.py` trains it, and writes its file.
+"""
 
-_CANDIDATE = re.compile(r"(\S+)(\s+)(?=(\S+))")
-_ABBREVIATION = re.compile(r"\W*(Mr|Mrs|Ms|Dr|Prof|St|Inc|vs|etc|[A-Z]|(\w\.)+\w)\.")
+import gzip
+import json
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from lisa_tf.documents.boundary_features import Candidates, WordClasses
+
+BOUNDARIES = Path(__file__).parents[1] / "bundled/boundaries.json.gz"
+
+
+class Splitter(NamedTuple):
+    """A weight for each feature. A sentence ends where their sum is positive."""
+
+    weights: dict[str, float]
+    classes: WordClasses
+
+    def split(self, text: str) -> list[tuple[int, int]]:
+        """Returns the start and end of each sentence of a block, which must not be blank."""
+        candidates = Candidates(text, self.classes)
+        spans, sentences, first = candidates.spans, [], 0
+        for n in candidates:
+            if sum(self.weights.get(name, 0) for name in candidates.features(n, first)) > 0:
+                sentences.append((spans[first][0], spans[n - 1][1]))
+                first = n
+        return [*sentences, (spans[first][0], spans[-1][1])]
 
 
 def find_sentences(text: str) -> list[tuple[int, int]]:
-    """Returns the start and end of each sentence of a block that has no white space at its ends."""
-    spans, start = [], 0
-    for match in _CANDIDATE.finditer(text):
-        word, _, following = match.groups()
-        is_stop = word.rstrip("\"')\u201d\u2019").endswith((".", "!", "?"))
-        is_short = _ABBREVIATION.fullmatch(word) and following not in ("The", "He", "She", "It")
-        is_line = match[2].endswith("\n") and following in ("Then", "The")
-        if is_line or (
-            is_stop and not is_short and not (following[0].islower() and word[-1] not in ".!")
-        ):
-            spans.append((start, match.end(1)))
-            start = match.end()
-    return [*spans, (start, len(text))]
+    """Splits a block with the bundled weights."""
+    return _bundled().split(text)
+
+
+@cache
+def _bundled() -> Splitter:
+    return Splitter(**json.loads(gzip.decompress(BOUNDARIES.read_bytes())))

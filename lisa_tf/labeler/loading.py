@@ -11,7 +11,7 @@ from lisa_tf.corpus import Columns
 from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.features.batching import labelling_size, size_in_pieces
 from lisa_tf.files import CHECKSUMS, checksum
-from lisa_tf.labeler import Labeler
+from lisa_tf.labeler.labeler import Labeler
 from lisa_tf.startup import INTRA_OP_THREADS, count_cores, import_tensorflow_quietly
 from lisa_tf.storage.finding import BUNDLED, BUNDLED_FOLDERS, GRAPH, Models, locate, saved_models
 from lisa_tf.storage.hub import name_of
@@ -26,7 +26,7 @@ __all__ = ["BUNDLED", "Models", "columns_of", "load_labeler", "open_model"]
 RUNTIMES = ("auto", "light", "tensorflow")
 
 _LIGHT_BATCH = 400
-_MOST_THREADS = 8  # More would mostly wait for Python's lock; processes go further.
+_MOST_THREADS = 8  # More would mostly wait for the GIL. To use more cores, use processes.
 _reopening = threading.Lock()
 
 
@@ -49,7 +49,7 @@ def load_labeler(
         labeler = _on_tensorflow(paths, front, threads)
     version = tuple(fingerprint_of([*paths, *(front or ())]))
     names = _portable(paths), _portable(front or ())
-    labeler.reopen = partial(_reopen, *names, runtime, threads, version)
+    labeler.reopen = partial(_reopen, *names, runtime, version, threads=threads)
     return labeler
 
 
@@ -109,15 +109,15 @@ def _portable(paths: Sequence[Path]) -> tuple[str, ...]:
     return tuple(names.get(path) or name_of(path) or str(path.resolve()) for path in paths)
 
 
-def _reopen(*arguments: object) -> Labeler:
+def _reopen(*arguments: object, threads: int | None) -> Labeler:
     """A pool unpickles a labeler with every task, so each process opens it once and keeps it."""
     with _reopening:
-        return _open_once(*arguments)
+        return _open_once(*arguments, threads)
 
 
 @lru_cache(2)
 def _open_once(
-    model: Sequence[str], parser: Sequence[str], runtime: str, threads: int | None, version: object
+    model: Sequence[str], parser: Sequence[str], runtime: str, version: object, threads: int | None
 ) -> Labeler:
     paths, front = ([BUNDLED_FOLDERS.get(n, n) for n in names] for names in (model, parser))
     if tuple(fingerprint_of([*paths, *front])) != version:

@@ -5,9 +5,12 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
 
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.errors import LisaError
@@ -16,51 +19,68 @@ from lisa_tf.labeler.streams import ahead, in_lists
 from lisa_tf.startup import import_tensorflow_quietly
 
 _TASK = 512  # Sentences: enough to sort into batches with little padding.
+_TIME_TO_CLEAN_UP = 5  # Seconds.
 
 
 class Workers(Labeler):
-    """Labels with `count` processes, each of which opens `labeler`'s model. The order is kept.
+    """Labels in a `process_pool` of `count` processes, which open `labeler`'s model, in order."""
 
-    Args:
-        modules: Each process imports these first, for the classes that they register.
-    """
-
-    def __init__(self, labeler: Labeler, count: int, modules: Sequence[str] = ()) -> None:
+    def __init__(self, labeler: Labeler, pool: Executor, count: int) -> None:
         super().__init__(labeler.backend)
         self._labeler = labeler
+        self._pool = pool
         self._count = count
-        # TensorFlow cannot be forked, and Windows has no other way.
-        context = multiprocessing.get_context("spawn")
-        self._pool = ProcessPoolExecutor(count, context, _start, (modules,))
 
     def annotate(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         tasks = in_lists(sentences, _TASK)
         futures = (self._pool.submit(_annotate, self._labeler, task) for task in tasks)
-        try:
-            for future in ahead(futures, 2 * self._count):
-                yield from future.result()
-        except BrokenProcessPool as error:
-            cure = "It may have run out of memory; use fewer --workers."
-            raise LisaError("a worker process died", cure) from error
+        for future in ahead(futures, 2 * self._count):
+            yield from future.result()
 
-    def close(self) -> None:
-        """Ends the processes."""
-        self._pool.shutdown(cancel_futures=True)
+
+@contextmanager
+def process_pool(count: int, modules: Sequence[str] = ()) -> Iterator[Executor]:
+    """Yields a pool whose processes end at once if the block fails, or if this process is killed.
+
+    Args:
+        modules: Each process imports these first, for the classes that they register.
+    """
+    context = multiprocessing.get_context("spawn")  # TensorFlow cannot be forked.
+    # Nothing is sent through this pipe. The workers only watch for its end to close.
+    watched, held = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(count, context, _start, (modules, watched))
+    try:
+        yield pool
+        pool.shutdown(cancel_futures=True)
+    except BrokenProcessPool as error:
+        cure = "Run the same command again. If it ran out of memory, use fewer --workers."
+        raise LisaError("a worker process died", cure) from error
+    finally:
+        held.close()
+        pool.shutdown(cancel_futures=True)
+        watched.close()
+
+
+def import_modules(names: Sequence[str]) -> None:
+    """Imports, in a worker, the modules that `--import` named."""
+    for name in names:
+        import_tensorflow_quietly()
+        importlib.import_module(name)
 
 
 def _annotate(labeler: Labeler, sentences: list[Sentence]) -> list[Sentence]:
     return list(labeler.annotate(sentences))
 
 
-def _start(modules: Sequence[str]) -> None:
-    """Leaves Ctrl-C to the parent, and ends with it even if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for name in modules:
-        import_tensorflow_quietly()
-        importlib.import_module(name)
+def _start(modules: Sequence[str], watched: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent deals with Ctrl-C.
 
-    def wait() -> None:
-        multiprocessing.parent_process().join()  # type: ignore[union-attr]
+    def end_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            watched.recv_bytes()
+        os.kill(os.getpid(), signal.SIGTERM)  # This removes any partly written file.
+        time.sleep(_TIME_TO_CLEAN_UP)
         os._exit(1)
 
-    threading.Thread(target=wait, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    import_modules(modules)

@@ -12,11 +12,12 @@ SCHEME = "hf://"
 
 _NAME = re.compile(rf"{SCHEME}(\w[\w.-]*/[\w.-]+)(?:@(.+))?")
 _CACHED = re.compile(r".*/models--(.+?)--(.+)/snapshots/(\w+)")
+_TIMEOUT, _TIMEOUT_IF_CACHED = 30, 5  # Seconds to wait for the Hub's first answer.
 
 
 @cache
 def fetch(name: str) -> Path:
-    """Returns a model's folder in the Hub's cache. With no network, what is cached will do."""
+    """Returns a model's folder in the Hub's cache. If the Hub fails, what is cached will do."""
     if not (match := _NAME.fullmatch(name)):
         raise ModelError("this is not the name of a model", "Write hf://OWNER/NAME.", name)
     try:
@@ -25,14 +26,21 @@ def fetch(name: str) -> Path:
         raise ModelError(
             "this needs the Hub's client", "Run `pip install huggingface-hub`.", name
         ) from error
+    repository, revision = match[1], match[2]
+    cached = huggingface_hub.try_to_load_from_cache(repository, CHECKSUMS, revision=revision)
+    folder = Path(cached).parent if isinstance(cached, str) else None
     wanted = [MANIFEST, WEIGHTS, CHECKSUMS, "README.md", f"{LIGHT}/*"]
     try:
+        # `snapshot_download` starts with this same request, but would wait for it without end.
+        timeout = _TIMEOUT_IF_CACHED if folder else _TIMEOUT
+        huggingface_hub.model_info(repository, revision=revision, timeout=timeout)
         folder = Path(
-            huggingface_hub.snapshot_download(match[1], revision=match[2], allow_patterns=wanted)
+            huggingface_hub.snapshot_download(repository, revision=revision, allow_patterns=wanted)
         )
-    except Exception as error:  # Those of its HTTP client come through as well as its own.
-        cure = "Check the name and the network. For a private model, run `hf auth login`."
-        raise ModelError(f"cannot download it ({reason_of(error)})", cure, name) from error
+    except Exception as error:  # It raises its HTTP client's errors as well as its own.
+        if folder is None or not (folder / WEIGHTS).exists():
+            cure = "Check the name and the network. For a private model, run `hf auth login`."
+            raise ModelError(f"cannot download it ({reason_of(error)})", cure, name) from error
     if not (folder / MANIFEST).exists():
         raise ModelError("this is no model of lisa_tf", "Upload what `lisa pack` wrote.", name)
     if any(file.startswith(f"{ASSETS}/") for file in read_json(folder / CHECKSUMS)):

@@ -38,8 +38,10 @@ READERS = {
 """The module that reads each format."""
 TABLE_FORMATS = ("csv", "tsv", "json", "jsonl", "xlsx", "parquet")
 """These have a document in each row."""
+DOCUMENT_FORMATS = ("text", "docx", "pdf", "html", "markdown")
+"""Each file of these is one document."""
 SUFFIXES = {
-    **{name: name for name in (*TABLE_FORMATS, "docx", "pdf", "html", "markdown", "text")},
+    **{name: name for name in (*TABLE_FORMATS, *DOCUMENT_FORMATS)},
     **{name: name for name in ("bio", "conll09", "conllu", "props", "tokens")},
     **{"txt": "text", "log": "text", "rst": "text", "": "text", "tab": "tsv", "ndjson": "jsonl"},
     **{"xlsm": "xlsx", "pq": "parquet", "docm": "docx", "htm": "html", "xhtml": "html"},

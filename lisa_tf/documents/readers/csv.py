@@ -40,10 +40,10 @@ class _Lines:
         taken = []
         for line in islice(self, MAX_TITLE_ROWS):
             taken.append(line)
-            if line[1].strip("\r\n"):
+            if line[1].strip(" \r\n"):
                 break
         self.put_back(taken)
-        return taken[-1][1] if taken else ""
+        return taken[-1][1].strip(" \r\n") if taken else ""
 
 
 class _Row(NamedTuple):
@@ -144,7 +144,7 @@ def _split_at_tabs(text: str, lines: _Lines, width: int) -> list[str] | None:
         return None
     if any(map(_OPEN_QUOTE.fullmatch, cells)):
         following = lines.peek_past_blanks()
-        if following.strip() and (width == 1 or following.count("\t") != width - 1):
+        if width == 1 or (following and following.count("\t") != width - 1):
             return None
     matches = zip(cells, map(_QUOTED_CELL.fullmatch, cells), strict=True)
     return [match[1].replace('""', '"') if match else cell for cell, match in matches]

@@ -41,9 +41,10 @@ def read_lines(source: Source) -> Iterator[tuple[int, dict[str, Any] | CorpusErr
                 raise error
             check_first_line(row, source.name, number)
         try:
-            yield number, error or parse_line(row)
+            found = error or parse_line(row)
         except CorpusError as fault:
-            yield number, source.error(fault.cause, fault.cure, number)
+            found = source.error(fault.cause, fault.cure, number)
+        yield number, found
 
 
 def has_object_lines(source: Source, selection: Selection) -> bool:

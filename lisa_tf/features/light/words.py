@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 import tokenizers
-from farmhash import Fingerprint64
 
+from lisa_tf.features.light.fingerprint import fingerprint64
 from lisa_tf.features.light.re2 import compile_re2
 from lisa_tf.features.light.word_cache import remembered
 from lisa_tf.features.rules.pieces import MAX_CHARACTERS, MAX_PIECES, room_and_stride
@@ -63,8 +63,7 @@ class Spellings:
             shape = pattern.sub(symbol, shape)
         matches = (pattern.match(lowercase) for pattern in self._affixes)
         texts = [shape, *(match[1] if match else lowercase for match in matches)]
-        # FarmHash's fingerprint is the hash of `tf.strings.to_hash_bucket_fast`.
-        return tuple(Fingerprint64(f"{n}:{text}") % self._buckets for n, text in enumerate(texts))
+        return tuple(fingerprint64(f"{n}:{text}") % self._buckets for n, text in enumerate(texts))
 
 
 class Pieces:
