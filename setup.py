@@ -69,7 +69,7 @@ setup(
     python_requires=">=3.11,<3.15",  # ONNX Runtime and TensorFlow have no wheels for 3.15.
     packages=find_packages(include=["lisa_tf*"]) + CONFIG_PACKAGES,
     package_dir={"lisa_tf.gin_configs": "gin_configs"},
-    package_data={"": ["*.gin"], "lisa_tf": ["py.typed", "bundled/**/*", "views/templates/*"]},
+    package_data={"": ["*.gin"], "lisa_tf": ["py.typed", "bundled/**/*", "views/templates/**/*"]},
     entry_points={
         "console_scripts": ["lisa = lisa_tf.cli:main"],
         "spacy_factories": ["lisa_tf = lisa_tf.integrations.spacy:make_labeler"],

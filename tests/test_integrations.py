@@ -96,5 +96,5 @@ def test_users_text_stays_text_in_the_page():
     parser, tags, texts = HTMLParser(), [], []
     parser.handle_starttag, parser.handle_data = lambda tag, _: tags.append(tag), texts.append
     parser.feed("".join(format_page([result])))
-    assert tags.count("script") == 1  # The filters' own.
+    assert tags.count("script") == "".join(format_page([])).count("<script>")
     assert "".join(texts).count(odd) == 11

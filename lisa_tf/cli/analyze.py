@@ -1,5 +1,6 @@
 """`lisa analyze`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -37,8 +38,14 @@ def analyze(
     sentences = list(filter(None, read_sentences(gold, input_format, columns)))
     if not sentences:
         raise CorpusError("the file holds no sentences", "Check the path.", gold)
-    stems = [Path(path.removesuffix(".gz")).stem for path in predictions]
-    names = stems if len(set(stems)) == len(stems) else predictions
+    names = _name_systems(predictions)
     systems = {name: read_sentences(path) for name, path in zip(names, predictions, strict=True)}
     write_report(compare(sentences, systems, shuffles, seed), out)
     click.echo(out / PAGE)
+
+
+def _name_systems(paths: Sequence[str]) -> Sequence[str]:
+    """Returns the shortest names that differ: the files' stems, their paths, or numbered paths."""
+    stems = [Path(path.removesuffix(".gz")).stem for path in paths]
+    numbered = [f"{path} ({number})" for number, path in enumerate(paths, 1)]
+    return next(names for names in (stems, paths, numbered) if len(set(names)) == len(paths))

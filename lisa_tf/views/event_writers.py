@@ -13,6 +13,7 @@ from lisa_tf.documents.libraries import needing_libraries
 from lisa_tf.documents.readers import suffix_of
 from lisa_tf.events import COLUMNS, Event
 from lisa_tf.views.cells import to_text
+from lisa_tf.views.event_page import format_saved_page
 from lisa_tf.views.event_table import EventTable
 from lisa_tf.views.event_text import format_text
 
@@ -89,6 +90,7 @@ WRITERS: dict[str, Writer] = {
     ),
     "json": Writer(as_utf8(_format_json), ("json",)),
     "jsonl": Writer(as_utf8(_format_jsonl), ("jsonl", "ndjson")),
+    "html": Writer(as_utf8(format_saved_page), ("html", "htm")),
     "xlsx": Writer(_write_excel, ("xlsx",), is_binary=True),
     "parquet": Writer(_write_parquet, ("parquet", "pq"), is_binary=True),
 }

@@ -1,24 +1,31 @@
-"""Results as HTML, with nothing to fetch. Only the filters need a script."""
+"""The templates of all pages, and labelled sentences as HTML.
 
+A page is one file: its styles and scripts are written into it, and it fetches nothing.
+"""
+
+import base64
 import functools
-import unicodedata
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
-from lisa_tf.corpus.propbank.meanings import Meanings, gloss
+from lisa_tf.corpus.propbank.meanings import Meanings
 from lisa_tf.corpus.results import FrameResult, Result
-from lisa_tf.corpus.tags import OUTSIDE, VERB, to_spans
+from lisa_tf.corpus.tags import OUTSIDE, to_spans
+from lisa_tf.views.tree_layout import lay_out_tree
+from lisa_tf.views.wording import colour_of, explain_role, search_terms
 
-# In pixels: a character of the tree's font, the space between its words, a level of its arcs.
-_CHARACTER, _GAP, _LEVEL = 8.5, 18, 20
+_TEMPLATES = Path(__file__).with_name("templates")
 
 
 def format_page(results: Iterable[Result], meanings: Meanings | None = None) -> Iterator[str]:
-    """Yields the pieces of one page, as the results arrive."""
-    stream = template("page.html").stream(results=results, meanings=meanings or Meanings())
+    """Yields the pieces of `predict`'s page, as the results arrive."""
+    stream = template("predict.html").stream(results=results, meanings=meanings or Meanings())
     stream.enable_buffering(200)
     return iter(stream)
 
@@ -26,8 +33,8 @@ def format_page(results: Iterable[Result], meanings: Meanings | None = None) -> 
 def format_fragment(
     results: Iterable[Result], omitted: int = 0, meanings: Meanings | None = None
 ) -> str:
-    """Returns HTML to put within a page, such as a notebook's."""
-    return template("results.html").render(
+    """Returns HTML to put within a page, such as a notebook's. It needs no script."""
+    return template("notebook.html").render(
         results=results, omitted=omitted, meanings=meanings or Meanings()
     )
 
@@ -39,19 +46,42 @@ def template(name: str) -> jinja2.Template:
 
 @functools.cache
 def _environment() -> jinja2.Environment:
-    loader = jinja2.PackageLoader("lisa_tf.views")
+    loader = jinja2.FileSystemLoader(_TEMPLATES)
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
-    environment.globals.update(chunks=_chunks, tree=_tree, gloss=gloss, richest=_richest)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.globals.update(
+        read=_read,
+        verbatim=lambda name: Markup(_read(name)),
+        script_hashes=_script_hashes,
+        chunks=_chunks,
+        main_frame=_main_frame,
+        lay_out_tree=lay_out_tree,
+        search_terms=search_terms,
+    )
     return environment
 
 
-def _richest(frames: Sequence[FrameResult]) -> FrameResult:
+@functools.cache
+def _read(name: str) -> str:
+    return (_TEMPLATES / name).read_text("utf-8")
+
+
+def _script_hashes(names: Iterable[str]) -> str:
+    """Returns the `script-src` of a Content Security Policy that lets only these scripts run."""
+    digests = (hashlib.sha256(_read(f"scripts/{name}.js").encode()).digest() for name in names)
+    return " ".join(f"'sha256-{base64.b64encode(one).decode()}'" for one in digests) or "'none'"
+
+
+def _main_frame(frames: Sequence[FrameResult]) -> FrameResult:
     """Returns the frame to show first: the one that covers the most words."""
     return max(frames, key=lambda frame: sum(a["end"] - a["start"] for a in frame["arguments"]))
 
 
 def _chunks(
-    words: Sequence[str], frame: FrameResult, offsets: Sequence[Sequence[int]] = ()
+    words: Sequence[str],
+    frame: FrameResult,
+    offsets: Sequence[Sequence[int]] = (),
+    meanings: Meanings | None = None,
 ) -> Iterator[dict[str, Any]]:
     """Yields a frame's spans, and the words outside them, from left to right, spaced as written."""
     touches = [a[1] == b[0] for a, b in pairwise(offsets)] or [False] * len(words)
@@ -63,47 +93,11 @@ def _chunks(
             yield {"gap": gaps[position], "text": words[position]}
         elif position in spans:
             role, start, end = spans[position]
-            bare = role.removeprefix("C-").removeprefix("R-")
-            style = "v" if bare == VERB else f"a{bare[-1]}" if bare[-1:].isdecimal() else "m"
-            text = words[start] + "".join(gaps[n] + words[n] for n in range(start + 1, end))
             yield {
                 "gap": gaps[start],
-                "text": text,
+                "text": words[start] + "".join(gaps[n] + words[n] for n in range(start + 1, end)),
                 "role": role,
-                "style": style,
+                "meaning": explain_role(role, frame.get("roleset"), meanings) if meanings else "",
+                "colour": colour_of(role),
                 "score": scores.get(start),
             }
-
-
-def _tree(result: Result) -> dict[str, Any]:
-    """Lays the words out in a row, with each arc above all the arcs within it."""
-    words, heads = result["words"], result["heads"]
-    tags, relations = (result.get(name) or [""] * len(words) for name in ("pos", "relations"))
-    rows: list[Any] = [words, tags, relations]
-    widths = [
-        _CHARACTER * max(_columns(word), 0.8 * len(tag), 0.7 * len(relation)) + _GAP
-        for word, tag, relation in zip(*rows, strict=True)
-    ]
-    centres = [round(end - w / 2) for end, w in zip(accumulate(widths), widths, strict=True)]
-    skyline, levels = [0] * len(words), {}
-    for word in sorted(range(len(words)), key=lambda word: abs(heads[word] - 1 - word)):
-        if heads[word]:
-            left, right = sorted((word, heads[word] - 1))
-            levels[word] = max(skyline[left:right]) + 1
-            skyline[left:right] = [levels[word]] * (right - left)
-    top = max(skyline) + 1
-    base = _LEVEL * top + 12
-    nodes = [
-        {
-            **dict(zip(("word", "tag", "relation"), cells, strict=True)),
-            "x": centres[n],
-            "head_x": centres[heads[n] - 1] + (5 if n >= heads[n] else -5) if heads[n] else None,
-            "y": base - _LEVEL * levels.get(n, top),
-        }
-        for n, cells in enumerate(zip(*rows, strict=True))
-    ]
-    return {"width": round(sum(widths)), "base": base, "nodes": nodes}
-
-
-def _columns(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)

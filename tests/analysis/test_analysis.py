@@ -1,6 +1,9 @@
 import itertools
 import json
+import re
+from dataclasses import replace
 
+import lxml.html
 import matplotlib
 import numpy as np
 import pytest
@@ -10,8 +13,9 @@ from support import DEV_FILE
 from lisa_tf.corpus import Frame, Sentence
 from lisa_tf.corpus.tags import Span, to_tags
 from lisa_tf.scoring.analysis.breakdown import Breakdown, violations
+from lisa_tf.scoring.analysis.comparison import compare
 from lisa_tf.scoring.analysis.oracles import ORACLES, correct
-from lisa_tf.scoring.analysis.plots import STYLE, draw_f1
+from lisa_tf.scoring.analysis.plots import STYLE, confusion_matrix, draw_f1
 from lisa_tf.scoring.analysis.significance import bootstrap, randomized_test
 from lisa_tf.scoring.counts import Counts
 
@@ -105,6 +109,49 @@ def test_a_report_gives_gold_100_everywhere_and_keeps_names_as_text(tmp_path):
     assert report["significance"][0]["p"]["f1"] == 0.01
     assert "<b>$" not in (tmp_path / "out/report.html").read_text()
     assert len(list((tmp_path / "out").glob("*.pdf"))) == 6
+
+
+def test_a_report_accounts_for_every_error_and_says_what_each_number_is(tmp_path):
+    gold, other = tmp_path / "gold.props", tmp_path / "other.bio"
+    support.lisa("convert", DEV_FILE, gold)
+    text = DEV_FILE.read_text()
+    other.write_text(text.replace("-ARGM-", "-NEW-"))
+    support.lisa("analyze", gold, other, "--out", tmp_path / "out", "--shuffles", 9)
+    page = lxml.html.parse(tmp_path / "out/report.html").getroot()
+
+    def table(path):
+        return [[c.text_content().strip() for c in row] for row in page.xpath(f"{path}//tr")]
+
+    confusions = table("//table[@class='confusion']")[1:]
+    assert sum(int(row[2]) for row in confusions) == text.count("\tB-ARGM-") > 0
+    header, *roles = table("//table[@id='by_role']")
+    assert header == ["Role", "Number of gold arguments", "Strict F1 of other"]
+    assert ["NEW-TMP", "0", "0.00"] in roles
+    assert f"10 commonest roles. The table has all {len(roles)}." in page.text_content()
+    f1s = table("//table[@id='f1']")[1:]
+    assert [row[0] for row in f1s] == ["Strict F1", "Official F1", "Span F1"]
+    assert table("//table[@id='oracles']")[1] == ["as predicted", f1s[2][2]]
+    assert re.search(r"Fix labels: 3 of the \d+ frame", page.text_content())
+    words = {word for sentence in support.DEV for word in sentence.words}
+    shown = {span.text.split()[0] for span in page.xpath("//span[contains(@class, 'span')]")}
+    assert len(shown) > 3
+    assert shown <= words
+
+
+def test_the_plot_of_confusions_counts_those_of_rare_roles_too():
+    confusion = {f"A{n}": {f"A{n}": 99, f"A{(n + 1) % 14}": n + 1} for n in range(14)}
+    labels, counts = confusion_matrix({"confusion": confusion})
+    assert (len(labels), labels[-1], counts.sum()) == (11, "other roles", sum(range(1, 15)))
+    assert counts[labels.index("A11"), labels.index("A12")] == 12
+
+
+def test_what_the_gold_file_leaves_open_is_counted_by_no_measure_and_is_reported():
+    frames = (Frame(0, ("B-V", "B-A1")), Frame(1, ("B-A0", "B-V")))
+    predicted = Sentence(("a", "b"), frames=frames)
+    gold = [replace(predicted, frames=frames[:1], undecided=(1,)), Sentence(("a", "b"))]
+    found = compare(gold, {"": [predicted] * 2}, 1, 0)
+    assert (found["undecided_words"], found["sentences_without_roles"]) == (1, 1)
+    assert found["systems"][""]["oracles"]["as predicted"]["f1"] == 100
 
 
 @pytest.mark.parametrize(("length", "count"), [(4, 2), (22, 4), (30, 3), (120, 8)])

@@ -1,4 +1,8 @@
-"""Where one system's errors lie. Each span counts by itself, C-X too, and V does not count."""
+"""Where one system's errors lie: by length, distance, role and kind of error.
+
+These counts are by span, as in He et al.'s scripts: each piece of an interrupted argument (`C-X`)
+counts by itself. The predicate's own span, `V`, does not count.
+"""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -32,9 +36,9 @@ class Breakdown:
         self.errors: dict[str, list[Sentence]] = {name: [] for name in ORACLES}
 
     def add(self, gold: Sentence, predicted: Sentence) -> None:
-        """Counts one sentence."""
+        """Counts one sentence. As in the strict score, undecided predicates are left out."""
         sides = [{frame.predicate: frame for frame in s.frames or ()} for s in (gold, predicted)]
-        for predicate in sorted(sides[0].keys() | sides[1].keys()):
+        for predicate in sorted(sides[0].keys() | (sides[1].keys() - set(gold.undecided))):
             absent = Frame(predicate, (OUTSIDE,) * len(gold))
             frames = tuple(f if (f := side.get(predicate)) and f.tags else absent for side in sides)
             right, found = (frozenset(argument_spans(frame.tags)) for frame in frames)
@@ -62,6 +66,7 @@ class Breakdown:
                 role: dict(sorted(c.items())) for role, c in sorted(self.confusion.items())
             },
             "violations": dict(self.violations),
+            "frames_corrected": {name: len(errors) for name, errors in self.errors.items()},
             "examples": {
                 name: [to_result(s) for s in sorted(errors, key=_awkwardness)[:_EXAMPLES]]
                 for name, errors in self.errors.items()
@@ -71,6 +76,7 @@ class Breakdown:
     def _add_spans(self, predicate: int, gold: Spans, found: Spans) -> None:
         roles = {span[1:]: span.role for span in gold}
         for span in gold | found:
+            # The number of words between the predicate and the nearer end of the span.
             between = min(abs(predicate - span.start), abs(predicate - span.end + 1)) - 1
             self.by_distance[_bucket(DISTANCES, between)] += Counts.of(
                 gold & {span}, found & {span}

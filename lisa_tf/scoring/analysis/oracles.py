@@ -1,4 +1,7 @@
-"""He et al.'s seven corrections of one predicate's spans, each with a view of the gold ones."""
+"""He et al.'s seven oracle corrections, which mend one predicate's spans by the gold ones.
+
+Each yields the edits that it could make. docs/analysis.md says what they do.
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import permutations

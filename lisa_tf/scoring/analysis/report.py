@@ -10,7 +10,8 @@ import matplotlib
 
 from lisa_tf.errors import ConfigError
 from lisa_tf.files import atomic_directory
-from lisa_tf.scoring.analysis.plots import STYLE, draw
+from lisa_tf.scoring.analysis.comparison import confused_pairs, rows_of
+from lisa_tf.scoring.analysis.plots import PLOTTED_ROLES, STYLE, draw
 from lisa_tf.views.html import template
 
 PAGE = "report.html"
@@ -35,5 +36,11 @@ def write_report(comparison: dict[str, Any], folder: Path) -> None:
                 figure.savefig(partial / f"{name}.{suffix}")
             images[name] = base64.b64encode((partial / f"{name}.svg").read_bytes()).decode()
         (partial / "report.json").write_text(json.dumps(comparison, indent=1), "utf-8")
-        page = template("report.html").render(**comparison, images=images)
+        page = template("report.html").render(
+            **comparison,
+            images=images,
+            plotted_roles=PLOTTED_ROLES,
+            rows_of=rows_of,
+            confused_pairs=confused_pairs,
+        )
         (partial / PAGE).write_text(page, "utf-8", errors="replace")
