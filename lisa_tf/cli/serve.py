@@ -1,6 +1,5 @@
 """`lisa serve`."""
 
-import socket
 from importlib.util import find_spec
 
 import click
@@ -14,27 +13,41 @@ from lisa_tf.labeler.loading import BUNDLED, columns_of, load_labeler
 @click.option("--model", metavar="MODEL", default=BUNDLED, show_default=True)
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 opens it to all.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option(
+    "--allow_host",
+    metavar="NAME",
+    multiple=True,
+    help="Also answer requests for this name, such as a proxy's. It may be repeated.",
+)
+@click.option(
+    "--client_timeout",
+    metavar="SECONDS",
+    type=click.FloatRange(0.1),
+    default=20,
+    show_default=True,
+    help="Drop a client that stalls for this long.",
+)
 @parser_option
 @runtime_options
 def serve(
-    model: str, host: str, port: int, parser: str | None, runtime: str, threads: int | None
+    model: str,
+    host: str,
+    port: int,
+    allow_host: tuple[str, ...],
+    client_timeout: float,
+    parser: str | None,
+    runtime: str,
+    threads: int | None,
 ) -> None:
-    """Answer requests for labels and events over HTTP, and show a page to try text in."""
+    """Serve a page for reading documents as events, and a JSON API."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise LisaError("the server is not installed", "Run `pip install fastapi uvicorn`.")
-    import uvicorn
+    from lisa_tf.server.running import hosts_to_answer, listen, make_server
 
-    from lisa_tf.server.app import make_app
-
-    app = make_app(load_labeler(model, parser, runtime, threads), columns_of(model))
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family)
-    except OSError as error:
-        cause = f"cannot listen on {host}:{port} ({error.strerror})"
-        raise LisaError(cause, "Choose another --host or --port.") from error
-    # Uvicorn writes a head and a body, and Nagle's algorithm would hold the second for 40 ms.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    shown = f"[{host}]" if ":" in host else host
-    click.echo(f"Serving on http://{shown}:{listener.getsockname()[1]}", err=True)
-    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+    with listen(host, port) as listener:
+        address, port = listener.getsockname()[:2]
+        hosts = hosts_to_answer(address, host, allow_host)
+        labeler = load_labeler(model, parser, runtime, threads)
+        server = make_server(labeler, columns_of(model), hosts, client_timeout)
+        click.echo(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}", err=True)
+        server.run([listener])

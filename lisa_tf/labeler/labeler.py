@@ -71,7 +71,7 @@ class Labeler:
         self.backend = backend
         self.abilities = backend.abilities
         self._batching = Batching(batch_tokens, batch_sentences)
-        self._batches_at_once = batches_at_once
+        self.batches_at_once = batches_at_once
         self._size = size
         self._warned_of_relations = False
         # One semaphore for each process id. A forked child must not use its parent's, which may
@@ -221,7 +221,7 @@ class Labeler:
 
     def annotate(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """Labels a stream lazily and in order, using the predicates and parses that it has."""
-        pool = ThreadPoolExecutor(self._batches_at_once)
+        pool = ThreadPoolExecutor(self.batches_at_once)
         try:
             # While the pool works on one window, this thread reads the next and yields the last.
             started = (self._start(window, pool) for window in in_lists(sentences, _WINDOW))
@@ -229,6 +229,10 @@ class Labeler:
                 yield from answers
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+    def group(self, sentences: Sequence[Sentence]) -> list[list[int]]:
+        """Divides sentences into batches, as lists of positions, for a caller that takes turns."""
+        return list(self._batching.group(sentences, range(len(sentences)), self._size))
 
     def _start(self, sentences: list[Sentence], pool: Executor) -> Iterator[Sentence]:
         """Hands a window's batches to the pool, and returns an iterator that waits for them."""

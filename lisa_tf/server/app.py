@@ -1,14 +1,11 @@
-"""The routes."""
+"""The application, and the routes of its JSON API."""
 
-import asyncio
-import json
-from dataclasses import asdict
+from collections.abc import Collection, Iterator, Sequence
 from importlib.metadata import version
 from typing import Any, Literal
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from lisa_tf.corpus import Columns
@@ -19,18 +16,16 @@ from lisa_tf.documents.inputs import to_documents
 from lisa_tf.errors import LisaError
 from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.filters import frame_filter
-from lisa_tf.server.limits import MAX_BYTES, Limits
-from lisa_tf.server.queue import Batcher
-from lisa_tf.server.tf_serving_api import Annotated, Texts, to_outputs
+from lisa_tf.server.hosts import KnownHosts
+from lisa_tf.server.limits import Limits
+from lisa_tf.server.page_routes import page_routes
+from lisa_tf.server.replies import explain, json_reply
+from lisa_tf.server.scheduler import Scheduler
+from lisa_tf.server.tf_serving_routes import tf_serving_routes
 from lisa_tf.views.event_table import EventTable
 from lisa_tf.views.event_writers import format_csv
-from lisa_tf.views.html import template
 
 _MAX_ITEMS = 10_000
-_ONLY_ITSELF = (
-    "default-src 'none'; connect-src 'self'; img-src data:; "
-    "style-src 'unsafe-inline'; script-src 'unsafe-inline'"
-)
 
 
 class _Strict(BaseModel):
@@ -57,23 +52,23 @@ class EventsRequest(_Strict):
     format: Literal["json", "csv"] = "json"
 
 
-class _Text(_Strict):
-    text: str
+def make_app(
+    labeler: Labeler, columns: Columns | None = None, hosts: Collection[str] | None = ()
+) -> FastAPI:
+    """Returns the ASGI application that serves `labeler`.
 
-
-class _Predict(BaseModel):
-    signature_name: Literal["describe", "find_words", "annotated"]
-    inputs: Annotated | Texts
-
-
-def make_app(labeler: Labeler, columns: Columns | None = None) -> FastAPI:
-    """Returns the ASGI application that serves `labeler`."""
+    Args:
+        columns: The layout of the files that the model was trained on.
+        hosts: The names that it answers to, besides this machine's own; `None` for any.
+    """
     # FastAPI's own pages of documentation would load scripts from other sites.
     app = FastAPI(title="lisa_tf", version=version("lisa_tf"), docs_url=None, redoc_url=None)
     app.add_middleware(Limits)
-    app.add_exception_handler(LisaError, _explain)
-    app.add_exception_handler(RequestValidationError, _explain)
-    batcher, meanings = Batcher(labeler), load_meanings()
+    if hosts is not None:
+        app.add_middleware(KnownHosts, names=hosts)
+    app.add_exception_handler(LisaError, explain)
+    app.add_exception_handler(RequestValidationError, explain)
+    scheduler, meanings = Scheduler(labeler), load_meanings()
 
     @app.get("/health")
     async def health() -> dict[str, str]:
@@ -85,66 +80,40 @@ def make_app(labeler: Labeler, columns: Columns | None = None) -> FastAPI:
         """Returns `results`, as `lisa predict --format jsonl` writes them."""
         select = frame_filter(request.kinds, request.drop_empty)
         sentences = labeler.tokenize(request.items, request.split)
-        return await batcher.run(
-            sentences, lambda answers: _json(results=[to_result(select(a)) for a in answers])
+        answers = await scheduler.label(await scheduler.in_thread(lambda: list(sentences)))
+        return await scheduler.in_thread(
+            lambda: json_reply({"results": [to_result(select(answer)) for answer in answers]})
         )
 
     @app.post("/events")
     async def events(request: EventsRequest) -> Response:
         """Returns `events`, as `lisa events` writes them, and any sentences' `errors`; or CSV."""
+        labelled = scheduler.label_documents(to_documents(request.documents))
+        documents = [document async for window in labelled for document in window]
+        reply = _events_as_csv if request.format == "csv" else _events_as_json
+        return await scheduler.in_thread(lambda: reply(EventTable(documents, meanings), documents))
 
-        def finish(documents: list[Document]) -> Response:
-            rows = EventTable(documents, meanings).rows(arguments=request.format == "json")
-            if request.format == "csv":
-                table = "".join(format_csv(rows)).encode(errors="replace")
-                return Response(table, media_type="text/csv")
-            answers = sentences_of(documents)
-            errors = [{"id": a.id, "start": a.start, "error": a.error} for a in answers if a.error]
-            return _json(events=list(rows), errors=errors)
-
-        return await batcher.run_documents(labeler.split(to_documents(request.documents)), finish)
-
-    @app.post("/v1/models/{name}:predict", include_in_schema=False)
-    async def predict(name: str, request: _Predict) -> Response:
-        inputs, labels_roles = request.inputs, labeler.abilities.labels_roles
-        if isinstance(inputs, Annotated):
-            return await batcher.run(
-                inputs.sentences(), lambda done: _json(outputs=to_outputs(done, labels_roles))
-            )
-        if request.signature_name == "find_words":
-            found = await asyncio.to_thread(labeler.backend.find_words, inputs.text)
-            return _json(outputs={"spans": [" ".join(f"{a}-{b}" for a, b in row) for row in found]})
-        facts = {"abilities": asdict(labeler.abilities), "columns": asdict(columns or Columns())}
-        return _json(outputs={key: [json.dumps(value)] for key, value in facts.items()})
-
-    @app.get("/", include_in_schema=False)
-    async def page() -> Response:
-        html = template("try.html").render(limit=MAX_BYTES)
-        return HTMLResponse(html, headers={"Content-Security-Policy": _ONLY_ITSELF})
-
-    @app.post("/preview", include_in_schema=False)
-    async def preview(request: _Text) -> Response:
-        def finish(documents: list[Document]) -> Response:
-            rows = list(EventTable(documents, meanings).rows())
-            results = map(to_result, sentences_of(documents))
-            return _json(
-                events=template("events.html").render(events=rows),
-                frames=template("sentences.html").render(results=results, meanings=meanings),
-                csv="".join(format_csv(rows)),
-            )
-
-        return await batcher.run_documents(labeler.split(to_documents([request.text])), finish)
-
+    app.include_router(page_routes(scheduler, meanings))
+    app.include_router(tf_serving_routes(labeler, scheduler, columns or Columns()))
     return app
 
 
-def _json(status: int = 200, /, **content: Any) -> Response:
-    """It is written as ASCII, so that even a lone surrogate in a user's text can be sent back."""
-    return Response(json.dumps(content), status, media_type="application/json")
+def _events_as_json(table: EventTable, documents: Sequence[Document]) -> Response:
+    errors = [{key: row[key] for key in ("id", "start", "error")} for row in _errors(documents)]
+    return json_reply({"events": list(table.rows(arguments=True)), "errors": errors})
 
 
-async def _explain(_: Request, error: Exception) -> Response:
-    if not isinstance(error, RequestValidationError):
-        return _json(400, error=" ".join(str(error).split("\n")))
-    faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:3])
-    return _json(422, error=f"{'; '.join(faults)}. Send JSON as /openapi.json describes it.")
+def _events_as_csv(table: EventTable, documents: Sequence[Document]) -> Response:
+    """CSV has no place for a remark, so a sentence that was not labelled gets a row of its own."""
+    errors = list(_errors(documents))
+    columns = (*table.columns, "error") if errors else table.columns
+    blank = dict.fromkeys(columns)
+    lines = format_csv((blank | row for row in (*table.rows(), *errors)), columns)
+    headers = {"Unlabelled-Sentences": str(len(errors))}
+    return Response("".join(lines).encode(errors="replace"), media_type="text/csv", headers=headers)
+
+
+def _errors(documents: Sequence[Document]) -> Iterator[dict[str, Any]]:
+    for one in sentences_of(documents):
+        if one.error:
+            yield {"id": one.id, "start": one.start, "text": one.text, "error": one.error}

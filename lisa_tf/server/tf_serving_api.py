@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field, model_validator
 
 from lisa_tf.corpus.sentence import Frame, Sentence
+from lisa_tf.features.batch import FRAME, WORD, output_name
 from lisa_tf.labeler.backends.protocol import MAX_REQUEST_ITEMS, OK
 
 _MAX_CELLS = 5000  # Outputs are padded, and so grow with the square of the width.
@@ -64,6 +65,9 @@ def to_outputs(answers: Sequence[Sentence], labels_roles: bool) -> dict[str, Any
     for name, filler in (("pos", ""), ("heads", -1), ("relations", "")):
         if any(getattr(answer, name) for answer in answers):
             outputs[name] = [padded(getattr(answer, name), filler) for answer in answers]
+    for task in {task for answer in answers for task in answer.extras or ()}:
+        labels = ((answer.extras or {}).get(task) for answer in answers)
+        outputs[output_name(WORD, task)] = [padded(own, "") for own in labels]
     if not labels_roles:
         return outputs
     rows = [[*(answer.frames or ()), *[Frame(-1)] * slots][:slots] for answer in answers]
@@ -73,4 +77,8 @@ def to_outputs(answers: Sequence[Sentence], labels_roles: bool) -> dict[str, Any
     outputs["confidences"] = [[padded(frame.confidences, 0.0) for frame in row] for row in rows]
     if any(frame.roleset for row in rows for frame in row):
         outputs["rolesets"] = [[frame.roleset or "" for frame in row] for row in rows]
+    for task in {task for row in rows for frame in row for task in frame.extras or ()}:
+        outputs[output_name(FRAME, task)] = [
+            [(frame.extras or {}).get(task, "") for frame in row] for row in rows
+        ]
     return outputs
