@@ -15,7 +15,7 @@ from lisa_tf.corpus.sentence import Sentence
 
 
 class StoredCorpus(Sequence[Sentence]):
-    """Sentences in a nameless temporary file. Memory holds 20 bytes for each.
+    """Sentences in an anonymous temporary file. Memory holds 20 bytes for each.
 
     Only this process ever sees the file, so its records can be pickles. Threads may share it.
     """

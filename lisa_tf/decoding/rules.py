@@ -9,7 +9,7 @@ import numpy as np
 from lisa_tf.corpus.tags import OUTSIDE, VERB
 
 WIDEST_GAP = 30.0
-"""Keeps the probabilities of a word's tags, relative to the best tag's, within float32."""
+"""No tag's score counts as further below the best, so that exp() cannot underflow in float32."""
 
 
 class RoleRules(NamedTuple):

@@ -1,4 +1,4 @@
-"""What models, their saved form and labelers all need to know of each other."""
+"""What a model predicts and what it needs, for code that must know without loading it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Groups sentences of like length, so that batches hold little padding."""
+"""Groups sentences of similar length, so that batches hold little padding."""
 
 import math
 import re
@@ -20,7 +20,7 @@ _LIKELY_PIECE = re.compile(r"[^\W\d_]{1,12}|\d{1,3}|\S")
 
 @dataclass(frozen=True)
 class Batching:
-    """How large a batch may be. It closes at the first limit; one sentence always fits.
+    """How large a batch may be. It ends at the first limit, but holds at least one sentence.
 
     Attributes:
         tokens: The limit on tokens, padding included.
@@ -76,8 +76,9 @@ class Batching:
     def deal(self, update: Update, replicas: int) -> list[Update]:
         """Divides an update into rounds, in each of which every replica has one batch.
 
-        Whole batches are quicker than split ones, if they go round and cost the same. They do not
-        cost the same if anything but tokens limits them.
+        Giving each replica whole batches is quicker than splitting every batch. But that needs
+        the batches to divide evenly among the replicas, and to cost the same, which they do only
+        if tokens are their one limit.
         """
         if self.sentences or self.frames or len(update) % replicas:
             return [[batch[n::replicas] for n in range(replicas)] for batch in update]
@@ -85,10 +86,10 @@ class Batching:
 
 
 def labelling_size(sentence: Sentence) -> int:
-    """Returns the tokens that a sentence counts as. One URL would pad a batch of single words."""
+    """Returns how many tokens a sentence counts as. A long word, such as a URL, is several."""
     return max(len(sentence), sentence.characters // CHARACTERS_PER_TOKEN)
 
 
 def size_in_pieces(sentence: Sentence) -> int:
-    """Guesses how many pieces a transformer makes of a sentence. It halves attention's padding."""
+    """Estimates a sentence's subwords. Batching by this halves a transformer's padding."""
     return max(labelling_size(sentence), len(_LIKELY_PIECE.findall(" ".join(sentence.words))))

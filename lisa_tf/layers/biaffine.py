@@ -1,4 +1,4 @@
-"""Scorers for pairs of words. Their tensors start at zero, as in Dozat and Manning's parser."""
+"""Scorers for pairs of words. Their kernels start at zero, as in Dozat and Manning's parser."""
 
 from typing import Any
 
@@ -34,7 +34,8 @@ class Bilinear(Layer):
         self.kernel = self.add_weight(shape, "zeros", name="kernel")
 
     def call(self, keys: tf.Tensor, query: tf.Tensor) -> tf.Tensor:
-        # oneDNN compiles and keeps kernels for each shape, so a batch comes in only a few sizes.
+        # oneDNN compiles and caches a kernel for each shape. Padding the batch to a multiple of 16
+        # keeps the number of shapes small.
         batch = tf.shape(query)[0]
         rows = [0, -batch % _BATCH_MULTIPLE]
         matrices = project(append_one(tf.pad(query, [rows, [0, 0]])), self.kernel)

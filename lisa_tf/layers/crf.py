@@ -11,7 +11,7 @@ from lisa_tf.keras_base import register
 from lisa_tf.layers.viterbi import Viterbi
 from lisa_tf.ops import mask_or_all
 
-# Keeps every tag's probability, relative to the best tag's, well within float64.
+# No score counts as further below the best than this, so that exp() cannot underflow in float64.
 _WIDEST_GAP = 200.0
 
 
@@ -22,9 +22,10 @@ class Crf(Viterbi):
     It takes the same arguments; `transitions` gives the values to start from.
 
     Returns:
-        The best tags, and the lattice to train on with `CrfLoss`. The lattice is one tensor,
-        `[batch, tags + 2 + tokens, tags]`, so that the loss needs no reference to the layer: the
-        rows of the transitions, first and last scores, then the tokens' scores, -inf if masked.
+        The best tags, and the lattice to train on with `CrfLoss`. The lattice packs all scores
+        into one tensor, `[batch, tags + 2 + tokens, tags]`, so that the loss needs no reference to
+        the layer. Its rows are the transitions, the scores of first and of last tags, and then
+        the tokens' scores, which are -inf where masked.
     """
 
     def build(self, scores_shape: Any) -> None:
@@ -83,11 +84,11 @@ def crf_loss(
     last: tf.Tensor,
 ) -> tf.Tensor:
     """Returns `[batch]` negative log-likelihoods; 0 for a sequence that is masked throughout."""
-    # One more tag stands for the edges of the sequence: its row is `first`, its column `last`.
+    # An extra tag stands for the start and the end: its row is `first`, and its column `last`.
     edges = tf.concat(
         [tf.concat([transitions, last[:, None]], 1), tf.pad(first, [[0, 1]])[None]], 0
     )
-    # A gold path may be far less likely than float32 can hold, and only float64 keeps its gradient.
+    # A gold path's probability may underflow in float32, which would lose its gradient.
     edges, scores = tf.cast(edges, tf.float64), tf.cast(scores, tf.float64)
     scores -= tf.stop_gradient(tf.reduce_max(scores, -1, keepdims=True))
     scores += tf.stop_gradient(tf.maximum(scores, -_WIDEST_GAP) - scores)

@@ -15,10 +15,10 @@ from lisa_tf.ops import leaky_relu
 class EncoderBlock(Layer):
     """Self-attention, then three convolutions of widths 1, `window` and 1.
 
-    As in the original, each residual connection carries the normalised value.
+    As in the original code, each residual connection starts after the layer normalization.
 
     Args:
-        attention: The block's attention. The block takes its arguments and has its outputs.
+        attention: The block's attention. The block has the same call arguments and outputs.
         hidden_size: The width between the convolutions.
         window: The width of the middle convolution, in tokens.
         hidden_dropout: The rate between the convolutions.
@@ -72,7 +72,7 @@ class EncoderBlock(Layer):
         if training or mask is None or self.window > 1:
             change = self._feed_forward(states, mask, training)
         else:
-            # Training sorts a whole corpus by length, but labelling has padding worth leaving out.
+            # Batches for labelling have much more padding than training's, so it is skipped.
             places = tf.where(mask)
             rows = self._feed_forward(tf.gather_nd(states, places), None, False)  # [words, width]
             change = tf.tensor_scatter_nd_update(tf.zeros_like(states), places, rows)

@@ -1,7 +1,7 @@
 """Keeps the output of frozen inputs on disk, so that each sentence is computed once.
 
 An entry is a folder named by a hash of the weights and the sentences, so a stale one is never
-found. It appears whole or not at all, and its checksum is verified whenever it is opened.
+found. It is written atomically, and its checksum is verified whenever it is opened.
 """
 
 import hashlib
@@ -39,7 +39,7 @@ class FrozenCache:
     """The layers of each of `parts` for each of `sentences`, memory-mapped from `directory`.
 
     Args:
-        repair: What the model does to words before its inputs see them.
+        repair: The model's `repair`, which its inputs' words go through.
     """
 
     def __init__(

@@ -129,7 +129,7 @@ class Wiring(Settings):
 @register
 @dataclass(frozen=True)
 class Dropouts(Settings):
-    """The share of units that is dropped; the original's `--hparams` give the share kept.
+    """Dropout rates. The original's `--hparams` give the keep probabilities instead.
 
     Attributes:
         input: Of the input vectors.

@@ -14,7 +14,7 @@ def download(repository: str, name: str, cure: str) -> Path:
         cached = huggingface_hub.try_to_load_from_cache(repository, name)
         if not isinstance(cached, str):
             cached = huggingface_hub.hf_hub_download(repository, name)
-    except Exception as error:  # Those of its HTTP client come through as well as its own.
+    except Exception as error:  # The library also lets its HTTP client's errors through.
         cause = f"cannot download {name} of {repository} from Hugging Face ({reason_of(error)})"
         raise ModelError(cause, cure) from error
     return Path(cached)

@@ -57,7 +57,7 @@ def _from_description(description: dict[str, Any], path: Path) -> Splitter:
 
 
 def _unigrams(description: dict[str, Any], path: Path) -> Splitter:
-    """Writes the SentencePiece model that Hugging Face's was made from, with the latter's ids."""
+    """Rebuilds the SentencePiece model behind a Hugging Face tokenizer, with that one's ids."""
     model, normalizer = description["model"], description.get("normalizer") or {}
     steps = normalizer.get("normalizers", [normalizer] if normalizer else [])
     # SentencePiece itself strips a word, and makes one space of several.
@@ -82,7 +82,7 @@ def _unigrams(description: dict[str, Any], path: Path) -> Splitter:
 
 
 def _describe(folder: Path) -> dict[str, Any]:
-    """Returns what a `tokenizer.json` would say of the older files."""
+    """Reads the older tokenizer files into the structure of a `tokenizer.json`."""
     if (folder / "merges.txt").exists():
         lines = (line for _, line in read_lines(folder / "merges.txt"))
         merges = [line for line in lines if line and not line.startswith("#version")]

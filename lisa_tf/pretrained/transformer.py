@@ -83,7 +83,7 @@ def load_transformer(source: StrPath, layers: int | None = None, **options: Any)
 
 
 def _find_tokenizer(find: Callable[[str], Path]) -> Path:
-    """Returns where `tokenizer.json` is, or would be beside the older files that stand for it."""
+    """Returns the path of `tokenizer.json`. If that is absent, the older files lie beside it."""
     try:
         return find("tokenizer.json")
     except ModelError:

@@ -1,4 +1,4 @@
-"""A0 and ARG0 are one role, and a predicate may go by its word: scoring sees past both."""
+"""Two differences that scoring ignores: A0 against ARG0, and a word against its lemma."""
 
 import logging
 from collections.abc import Callable
@@ -14,7 +14,7 @@ Spelling = Callable[[str], str]
 
 
 class Speller:
-    """Spells the roles of pairs of sentences as the gold ones first do."""
+    """Respells the roles of both sentences of each pair in the style of the first gold roles."""
 
     def __init__(self) -> None:
         self._spelling: Spelling | None = None

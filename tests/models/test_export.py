@@ -1,9 +1,11 @@
 import json
 import shutil
 
+import keras
 import numpy as np
 import pytest
 import support
+import tensorflow as tf
 import tiny_models
 from serving import served_tags, tags_of
 
@@ -18,6 +20,18 @@ def test_an_export_gives_the_live_labels_with_any_supplies(trained):
     live, exported = lisa_tf.load(trained), lisa_tf.load(trained / "export")
     requests = [support.requests([s], n % 2, n % 3 == 0)[0] for n, s in enumerate(support.DEV)]
     assert list(exported.annotate(requests)) == list(live.annotate(requests))
+
+
+def test_an_export_runs_as_a_keras_layer_and_as_a_hub_layer(trained):
+    import tensorflow_hub as hub
+
+    path, text = str(trained / "export/1"), " ".join(support.DEV[0].words)
+    expected = [frame["tags"] for frame in lisa_tf.load(trained).label([text])[0]["frames"]]
+    assert expected
+    in_keras = keras.layers.TFSMLayer(path, call_endpoint="serving_default")
+    in_hub = hub.KerasLayer(path, signature="serving_default", output_key="tags")
+    for tags in (in_keras(tf.constant([text]))["tags"], in_hub(tf.constant([text]))):
+        assert tags[0].numpy().astype(str).tolist() == expected
 
 
 @pytest.mark.parametrize("kind", ["pipeline", "ensemble"])

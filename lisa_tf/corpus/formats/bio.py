@@ -22,7 +22,7 @@ class Columns:
     """Which column holds what, counted from 0. `None` is for what the files lack.
 
     Attributes:
-        index: The word's number in its sentence, which gives away a missing blank line.
+        index: The word's number in its sentence, by which a missing blank line is noticed.
         predicate: The predicate's lemma, and `-` for other words.
         roles: The first of the BIO columns.
         trailing: How many other columns follow the BIO columns.

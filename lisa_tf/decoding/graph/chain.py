@@ -40,14 +40,15 @@ def span_probabilities(
         ahead = tf.where(is_followed[:, None], tf.matmul(later, weights, transpose_b=True), last)
         return tf.where(is_present[:, None], _normalised(emission * ahead), 1.0)
 
-    # Each tag's weight from all that precedes a word, and from the word and all that follows it.
+    # The forward weights exclude each word's own emission, and the backward weights include it.
     before = tf.concat([(first * ones)[None], tf.scan(forward, emissions, first * ones)[:-1]], 0)
     steps = emissions, tf.transpose(mask), tf.transpose(_next(mask, False))
     onward = tf.transpose(tf.scan(backward, steps, ones, reverse=True), [1, 0, 2])
     marginals = _normalised(tf.transpose(before, [1, 0, 2]) * onward)
     successors = _normalised(tf.gather(weights, known) * _next(onward, 1.0))
 
-    # A span opens with its first tag, and after each word either goes on or does not.
+    # A span's probability is the marginal of its first tag, times the chance of going on after
+    # each inner word, times that of stopping after the last.
     continuation = tf.gather(continuations, known)
     goes_on = tf.gather(successors, tf.maximum(continuation, 0), batch_dims=2)
     goes_on = tf.where((continuation >= 0) & _next(mask, False), goes_on, 0.0)
@@ -90,7 +91,7 @@ def viterbi(
     start = (tf.zeros_like(scores[0]), tf.zeros_like(present[0]))
     best, _ = tf.scan(forward, (scores, present), start)
 
-    # Finding each pointer again on the way back is cheaper than storing one for every tag.
+    # Recomputing the one back-pointer that is needed is cheaper than storing one for every tag.
     incoming = tf.transpose(tf.concat([transitions, last[:, None]], 1))
 
     def backward(following: tf.Tensor, step: tuple[tf.Tensor, ...]) -> tf.Tensor:
@@ -106,15 +107,15 @@ def viterbi(
 def _sparse_max_product(transitions: tf.Tensor) -> Callable[[tf.Tensor], tf.Tensor]:
     """Returns a function from `best[previous, batch]` to max(best + transitions) `[next, batch]`.
 
-    It visits few of the pairs. Some tags may follow any tag (B-X, O), and most transitions into
-    them were never seen and share their row's lowest score; one maximum serves for all of those.
-    The other tags (I-X) have few predecessors.
+    It avoids visiting every pair of tags. The "open" tags (B-X, O) may follow any tag, and most
+    transitions into them were never seen, so they all have their row's lowest score: its floor.
+    One maximum covers all of those. The remaining transitions are few, and are listed.
     """
     allowed = transitions > -np.inf
     is_open = tf.reduce_all(allowed, 0)
     floors = tf.reduce_min(tf.where(is_open, transitions, np.inf), 1, keepdims=True)
     listed = tf.where(is_open, transitions > floors, allowed)
-    # With its diagonal listed, forbidden or not, no tag is left without an entry.
+    # `segment_max` needs an entry for every tag, so the diagonal is listed even where forbidden.
     listed |= tf.eye(tf.shape(transitions)[0], dtype=tf.bool)
     pairs = tf.where(tf.transpose(listed))
     targets, sources = pairs[:, 0], pairs[:, 1]

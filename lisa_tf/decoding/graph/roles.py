@@ -49,10 +49,10 @@ def decode_roles(
 
 
 def _repeats(tags: tf.Tensor, confidences: tf.Tensor, rules: RoleRules) -> tf.Tensor:
-    """Marks the words of each numbered role but those of its most probable span."""
+    """Marks the words of every span of a numbered role, except its most probable one."""
     numbers = _of_tags(rules.numbers, tags, -1)
     spans = tf.cumsum(tf.cast(_of_tags(rules.is_start, tags, False), tf.int32), 1)
-    # [frames, tokens, numbers]. The 1 sets a span of any confidence above the other words.
+    # [frames, tokens, numbers]. Adding 1 ranks even a confidence of 0 above other words.
     strengths = tf.one_hot(numbers, 10) * (1 + confidences[..., None])
     strongest = tf.gather(spans, tf.argmax(strengths, 1), batch_dims=1)
     kept = tf.gather(strongest, tf.maximum(numbers, 0), batch_dims=1)

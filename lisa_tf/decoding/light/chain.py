@@ -1,4 +1,4 @@
-"""A chain of tags in NumPy: what `layers.viterbi` and `layers.confidence` do in the graph."""
+"""Viterbi decoding and span probabilities, as `decoding/graph/chain.py` has with TensorFlow."""
 
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ from lisa_tf.decoding.rules import WIDEST_GAP
 class Chain:
     """Scores of transitions `[previous, next]`, first tags and last tags; -inf where forbidden.
 
-    Methods take scores `[frames, tokens, tags]`, and a mask that is false after each one's end.
+    Methods take scores `[frames, tokens, tags]`, and a mask that is false at padding.
     """
 
     def __init__(self, transitions: np.ndarray, first: np.ndarray, last: np.ndarray) -> None:
@@ -22,7 +22,7 @@ class Chain:
         count = np.isfinite(transitions[:, self._closed]).sum(0).max(initial=1)
         self._sources = np.argsort(-transitions[:, self._closed], 0)[:count]
         self._from_sources = transitions[self._sources, self._closed]
-        # [leader, other]: the most that one tag can gain on another, on the way to an open one.
+        # [leader, other]: the most that a transition into an open tag can favour `other` by.
         self._gains = np.array([(self._to_open - row).max(1) for row in self._to_open])
         # [next, previous], with a last row for the end of the sequence.
         self._incoming = np.vstack([transitions.T, last])
@@ -41,7 +41,10 @@ class Chain:
         return np.where(mask, tags, -1)
 
     def _advance(self, previous: np.ndarray, step: np.ndarray) -> None:
-        """Adds to each tag of `step` its best way in. Only a few tags can catch up the leader."""
+        """One step of Viterbi: adds to each tag of `step` the score of its best predecessor.
+
+        For an open tag, only those that are within `_gains` of the best previous tag can win.
+        """
         reach = previous + self._gains[previous.argmax(1)]
         frames, rivals = np.nonzero(~(reach < previous.max(1, keepdims=True)))
         ways = previous[frames, rivals][:, None] + self._to_open[rivals]
@@ -58,8 +61,8 @@ class Chain:
         emissions = np.exp(np.maximum(gaps, -WIDEST_GAP))
         mask, is_followed = tags >= 0, _next(tags >= 0, False)
 
-        # Each tag's weight from all that precedes a word, and from the word and all that follows.
-        # A product for each frame, `[frames, 1, tags]`, is too small for BLAS to start threads.
+        # The forward weights exclude each word's own emission, and the backward weights include it.
+        # The products are `[frames, 1, tags]`, which is too small for BLAS to start threads.
         before, onward = np.empty_like(emissions), np.empty_like(emissions)
         prior, later = first, emissions[:, :1]
         for token in range(tags.shape[1]):
@@ -71,7 +74,8 @@ class Chain:
             ahead = np.where(is_followed[here][..., None], later @ weights.T, last)
             onward[here] = later = _normalised(emissions[here] * ahead)
 
-        # A span opens with its first tag, and after each word either goes on or does not.
+        # A span's probability is the marginal of its first tag, times the chance of going on after
+        # each inner word, times that of stopping after the last.
         continuation = continuations[tags]
         goes_on = _share(weights[tags] * _next(onward, 1), continuation)
         goes_on = np.where((continuation >= 0) & is_followed, goes_on, 0)

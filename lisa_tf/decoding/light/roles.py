@@ -51,10 +51,10 @@ class RoleDecoder:
         )
 
     def _repeats(self, tags: np.ndarray, confidences: np.ndarray) -> np.ndarray:
-        """Marks the words of each numbered role but those of its most probable span."""
+        """Marks the words of every span of a numbered role, except its most probable one."""
         numbers = np.where(tags >= 0, self._rules.numbers[tags], -1)
         spans = np.cumsum(self._rules.is_start[tags], 1)
-        # [frames, tokens, numbers]. The 1 sets a span of any confidence above the other words.
+        # [frames, tokens, numbers]. Adding 1 ranks even a confidence of 0 above other words.
         strengths = (numbers[..., None] == np.arange(10)) * (1 + confidences[..., None])
         rows = np.arange(len(tags))[:, None]
         strongest = spans[rows, strengths.argmax(1)]

@@ -1,4 +1,4 @@
-"""The best tree for a parser's scores, as `lisa_tf.layers.parse.best_trees` finds it in the graph.
+"""The best tree for a parser's scores, as `decoding/graph/trees.py` finds it with TensorFlow.
 
 The search is our own: `ufal.chu_liu_edmonds` is under the GPL, and NetworkX makes an object of
 every arc, of which a sentence may have 250,000.
@@ -25,7 +25,7 @@ def best_trees(logits: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 
 
 def _ends_in_a_cycle(heads: np.ndarray) -> np.ndarray:
-    """Each round doubles the steps upward, until all that is below a root has passed it."""
+    """Marks the words that never reach a root, which pointer jumping leaves at a head above 0."""
     above = np.concatenate([np.zeros_like(heads[:, :1]), heads], 1)
     rows = np.arange(len(heads))[:, None]
     for _ in range(heads.shape[1].bit_length()):
@@ -47,7 +47,7 @@ def _best_tree(logits: np.ndarray) -> np.ndarray:
 
 
 def _best_forest(scores: np.ndarray) -> np.ndarray:
-    """Chu, Liu and Edmonds: shrink each cycle of best heads to a node, and then open them again."""
+    """Chu-Liu/Edmonds: contracts each cycle of best heads to a node, and then expands them."""
     shrunk = []
     while cycle := _find_cycle((heads := scores.argmax(1)).tolist()):
         rest = np.delete(np.arange(len(scores)), cycle)

@@ -1,7 +1,7 @@
-"""Labels a batch in groups of like length, within the graph.
+"""Labels a batch in groups of similar length, within the graph.
 
-A server merges whatever requests it has. Without this, one long sentence would pad all the others
-to its length, and memory would grow with the batch.
+TF Serving merges all waiting requests into one batch. Without groups, one long sentence would pad
+all the others to its length, and memory would grow with the batch.
 """
 
 from collections.abc import Callable
@@ -46,7 +46,11 @@ def in_groups(annotate: Callable[[Batch], Outputs], batch: Batch) -> Outputs:
 
 
 def _new_lists(example: tf.Tensor) -> tuple[tf.TensorArray, ...]:
-    """Returns lists for an output's flat values, and for the row lengths on each inner axis."""
+    """Returns empty lists to collect an output in, as a ragged tensor.
+
+    The groups' outputs differ in shape. So one list holds the flat values, and the others hold
+    the row lengths along each inner axis.
+    """
     types = [example.dtype] + [tf.int32] * (example.shape.rank - 1)
     options = {"dynamic_size": True, "infer_shape": False, "element_shape": [None]}
     return tuple(tf.TensorArray(t, 1, **options).write(0, tf.zeros([0], t)) for t in types)

@@ -5,8 +5,9 @@ from typing import Any
 import tensorflow as tf
 
 from lisa_tf.corpus.sentence import COUNTED_CHARACTERS, MAX_CHARACTERS, MAX_TOKENS
+from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import UNKNOWN, Batch
-from lisa_tf.labeler.backends.protocol import OK, Abilities
+from lisa_tf.labeler.backends.protocol import OK
 
 
 def screen(
@@ -14,7 +15,7 @@ def screen(
 ) -> tuple[Batch, tf.Tensor]:
     """Returns a batch that is safe to label, and each item's status. A faulty item is left empty.
 
-    A server pads with a tensor's first element, so only `lengths` tells what is padding.
+    TF Serving pads a batch with a tensor's first element, so only `lengths` tells what is padding.
     """
     lengths = request.lengths
     width = tf.clip_by_value(tf.shape(request.words)[1], 1, MAX_TOKENS)
@@ -63,7 +64,10 @@ def count_characters(words: tf.Tensor) -> tf.Tensor:
 
 
 def _is_forest(heads: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
-    """Each round doubles the steps upward, until all that is in no cycle has passed a root."""
+    """Returns bool `[batch]`: whether the heads are in range and have no cycle.
+
+    By pointer jumping, every word that is not in or below a cycle ends up above a root, at 0.
+    """
     in_range = (heads >= 0) & (heads <= lengths[:, None]) & (heads <= tf.shape(heads)[1])
     above = tf.pad(tf.where(in_range, heads, 0), [[0, 0], [1, 0]])
     for _ in range(MAX_TOKENS.bit_length()):

@@ -59,7 +59,7 @@ def write_warmup(signatures: Mapping[str, Any], version: Path) -> None:
 
 
 def write_configs(export_dir: Path) -> None:
-    """Writes the files that are missing. One that exists may hold the user's changes."""
+    """Writes the configuration files, unless they exist: the user may have edited them."""
     for name, text in _CONFIGS.items():
         if not (export_dir / name).exists():
             write_atomically(export_dir / name, text)

@@ -13,8 +13,8 @@ from lisa_tf.keras_base import register
 class Vocabulary:
     """A fixed list of strings.
 
-    It searches sorted 63-bit hashes, and so needs no lookup table: a table is a resource that an
-    export would have to track and a server to initialise.
+    It does a binary search of the strings' 63-bit hashes. A lookup table would be a resource,
+    which an export would have to track and a server to initialise.
 
     Args:
         entries: The strings. Of equal ones, the first is found.
@@ -27,7 +27,7 @@ class Vocabulary:
         with tf.init_scope():
             hashes = self._hash(tf.constant(self.entries, tf.string)).numpy()
             order = np.argsort(hashes, kind="stable")
-            # The last entry is beyond every hash, so that each search lands somewhere.
+            # A sentinel above every hash keeps each search within the array.
             self._hashes = tf.constant(np.append(hashes[order], tf.int64.max))
             self._ids = tf.constant(np.append(order, -1), tf.int32)
 

@@ -1,7 +1,7 @@
 """From words to the integers that each embedder reads. Nothing here has a weight.
 
 Each function takes its settings, then string `[batch, tokens]` words and int32 `[batch]` lengths.
-`light.words` does the same without TensorFlow.
+`features/light/words.py` does the same without TensorFlow.
 """
 
 from collections.abc import Sequence
@@ -90,10 +90,10 @@ def characters(size: int, words: tf.Tensor, lengths: tf.Tensor) -> Characters:
     rows = tf.pad(tf.reshape(rows + 2, tf.shape(words)), [[0, 0], [1, 1]])
     rows = tf.where(tf.range(tf.shape(rows)[1]) == lengths[:, None] + 1, 1, rows)
 
-    room, places = size - 2, tf.range(size)
-    codes = tf.cast(tf.io.decode_raw(distinct, tf.uint8, fixed_length=room), tf.int32)
-    marks = tf.pad([[_SENTENCE_START], [_SENTENCE_END]], [[0, 0], [0, room - 1]])
+    most_bytes, places = size - 2, tf.range(size)
+    codes = tf.cast(tf.io.decode_raw(distinct, tf.uint8, fixed_length=most_bytes), tf.int32)
+    marks = tf.pad([[_SENTENCE_START], [_SENTENCE_END]], [[0, 0], [0, most_bytes - 1]])
     codes = tf.pad(tf.concat([marks, codes], 0), [[0, 0], [1, 1]])
-    ends = tf.concat([[1, 1], tf.minimum(tf.strings.length(distinct), room)], 0)[:, None] + 1
+    ends = tf.concat([[1, 1], tf.minimum(tf.strings.length(distinct), most_bytes)], 0)[:, None] + 1
     codes = tf.where(places < ends, codes, tf.where(places == ends, _WORD_END, _FILLER))
     return Characters(tf.where(places == 0, _WORD_START, codes), rows, lengths + 2)

@@ -1,11 +1,11 @@
-"""Runs the graph's regular expressions in Python."""
+"""Runs in Python the RE2 regular expressions that TensorFlow's string operations use."""
 
 import re
 from typing import Any
 
 import regex
 
-# In RE2 these classes are ASCII, and a class within brackets is the list of its members.
+# In RE2 these classes match only ASCII. Within brackets they are replaced by their members.
 _MEMBERS = {r"\w": "0-9A-Za-z_", r"\d": "0-9", r"\s": r" \t\n\f\r"}
 _ALONE = {
     **{name: f"[{members}]" for name, members in _MEMBERS.items()},

@@ -1,4 +1,4 @@
-"""Most words of a text have occurred before, so work on a word is worth keeping."""
+"""A cache for functions of a word, since most words of a text have occurred before."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -22,5 +22,5 @@ class _Memory(dict[str, T]):
 
 
 def remembered(function: Callable[[str], T]) -> Callable[[str], T]:
-    """Caches a function of a word. Unlike `lru_cache`, it keeps no long one, and so stays small."""
+    """Caches a function of a word. Unlike `lru_cache`, it skips long words, to stay small."""
     return _Memory(function).__getitem__

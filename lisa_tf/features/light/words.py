@@ -13,7 +13,7 @@ import tokenizers
 from lisa_tf.features.light.fingerprint import fingerprint64
 from lisa_tf.features.light.re2 import compile_re2
 from lisa_tf.features.light.word_cache import remembered
-from lisa_tf.features.rules.pieces import MAX_CHARACTERS, MAX_PIECES, room_and_stride
+from lisa_tf.features.rules.pieces import MAX_CHARACTERS, MAX_PIECES, capacity_and_stride
 from lisa_tf.features.rules.spelling import AFFIXES, SHAPES
 
 Sentences = Sequence[Sequence[str]]
@@ -88,7 +88,7 @@ class Pieces:
     def __init__(self, tokenizer: str, start: int, end: int, unknown: int, size: int) -> None:
         self._tokenizer = tokenizers.Tokenizer.from_str(tokenizer)
         self._start, self._end, self._unknown = start, end, unknown
-        self._room, self._stride = room_and_stride(size)
+        self._capacity, self._stride = capacity_and_stride(size)
         self._remembered = remembered(self.split)
 
     def split(self, word: str) -> tuple[int, ...]:
@@ -97,23 +97,23 @@ class Pieces:
         return tuple(ids[:MAX_PIECES] or [self._unknown])
 
     def __call__(self, words: Sentences, mask: np.ndarray) -> Arrays:
-        room, stride = self._room, self._stride
+        capacity, stride = self._capacity, self._stride
         ids: list[int] = []
         sizes, firsts = [], []
         for sentence in words:
             split = list(map(self._remembered, sentence))
             pieces = list(chain.from_iterable(split))
-            overflow = max(len(pieces) - room, 0)
+            overflow = max(len(pieces) - capacity, 0)
             starts = [*range(0, overflow, stride), overflow]
-            size = min(len(pieces), room) + 2
+            size = min(len(pieces), capacity) + 2
             # A word is read in the window whose middle is nearest to it.
             offsets = np.cumsum([0, *map(len, split[:-1])])
             nearest = np.minimum(
-                np.maximum(offsets - room // 2 + stride // 2, 0) // stride, len(starts) - 1
+                np.maximum(offsets - capacity // 2 + stride // 2, 0) // stride, len(starts) - 1
             )
             firsts.append(len(ids) + nearest * size + offsets - np.take(starts, nearest) + 1)
             for start in starts:
-                ids += [self._start, *pieces[start : start + room], self._end]
+                ids += [self._start, *pieces[start : start + capacity], self._end]
                 sizes.append(size)
         is_piece = np.arange(max(sizes)) < np.array(sizes)[:, None]
         return {

@@ -31,7 +31,7 @@ SENSE_RANKS = 6
 
 @dataclass(frozen=True)
 class LexiconTables:
-    """Tables by word or by roleset have a first row for what is unknown.
+    """In the tables by word and by roleset, the first row is for an unknown one.
 
     Attributes:
         words: Every word that has candidates or a lemma.
@@ -71,7 +71,7 @@ class LexiconTables:
                 bit = _POS_BITS.get(own_pos, _OTHER_POS)
                 pos[name] |= bit
                 alone |= 0 if companion else bit
-                # A roleset that is offered in several ways keeps the least demanding.
+                # If any way of offering a roleset needs no particle, it needs none.
                 needs[name] = companion and needs.get(name, companion)
             for name, companion in needs.items():
                 number = companions.setdefault(companion, len(companions) - 1)

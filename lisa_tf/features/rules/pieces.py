@@ -6,7 +6,7 @@ MAX_PIECES = 128
 """Only this many pieces of one word are read, which bounds the memory that a sentence takes."""
 
 
-def room_and_stride(size: int) -> tuple[int, int]:
+def capacity_and_stride(size: int) -> tuple[int, int]:
     """Returns how many of a sentence's pieces fit in a window, and how far apart windows start."""
-    room = size - 2  # One piece opens the window, and one closes it.
-    return room, max(room // 2, 1)
+    capacity = size - 2  # One piece opens the window, and one closes it.
+    return capacity, max(capacity // 2, 1)

@@ -29,7 +29,7 @@ class LiveBackend:
 
     Args:
         cache: Holds the frozen inputs of every sentence that will be labelled.
-        quick_start: Run the first batch uncompiled if it is small, since compiling takes seconds.
+        quick_start: Run the first batch eagerly if it is small, since compiling takes seconds.
     """
 
     find_words = staticmethod(find_words)

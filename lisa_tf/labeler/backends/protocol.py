@@ -12,11 +12,11 @@ from lisa_tf.features.batch import Batch
 OK = "ok"
 """The status of an item that an export has labelled."""
 MAX_REQUEST_ITEMS = 64
-"""A server that batches refuses a request with more items than its largest batch."""
+"""The most items in one request. TF Serving refuses more than its `max_batch_size`."""
 
 
 class Backend(Protocol):
-    """A live model, an export or a server."""
+    """A light form, a live Keras model, an export or a server."""
 
     abilities: Abilities
 

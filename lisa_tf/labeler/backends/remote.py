@@ -11,11 +11,12 @@ import urllib3
 from lisa_tf.corpus.formats.bio import Columns
 from lisa_tf.corpus.sentence import Offsets
 from lisa_tf.errors import ServerError
+from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import Batch
-from lisa_tf.labeler.backends.protocol import MAX_REQUEST_ITEMS, Abilities, to_inputs
+from lisa_tf.labeler.backends.protocol import MAX_REQUEST_ITEMS, to_inputs
 
 _URL = re.compile(r"https?://[^/?#@]+(/[^?#]*)?/v1/models/[^/:?#]+(/(versions|labels)/[^/:?#]+)?")
-_CHARACTERS = 100_000
+_CHARACTERS = 100_000  # The most text to tokenize in one request.
 _BUSY = (429, 502, 503, 504)
 _CURES = {
     400: "Serve what `lisa export` writes, with its batching.config; export an older model again.",
@@ -104,7 +105,7 @@ class ServerBackend:
 
 
 def _in_requests(texts: Sequence[str]) -> Iterator[list[str]]:
-    """Yields lists that a server splits well within its 30 seconds. None is empty."""
+    """Yields non-empty lists of texts, each small enough to tokenize before a server times out."""
     part: list[str] = []
     for text in texts:
         if part and (len(part) == MAX_REQUEST_ITEMS or sum(map(len, [*part, text])) > _CHARACTERS):
@@ -116,7 +117,7 @@ def _in_requests(texts: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _to_array(rows: list[Any]) -> np.ndarray:
-    """Returns what TensorFlow would: strings as bytes, and fractions as float32."""
+    """Returns the array that TensorFlow would: strings as bytes, and numbers in 32 bits."""
     array = np.array(rows, object)
     if array.size and isinstance(array.flat[0], str):
         return np.frompyfunc(str.encode, 1, 1)(array)

@@ -1,4 +1,4 @@
-"""Keeps threads and forks from tripping over TensorFlow."""
+"""Guards for calling TensorFlow from several threads, or after a fork."""
 
 import os
 import threading
@@ -11,7 +11,7 @@ _PROCESS = os.getpid()
 
 
 def refuse_fork() -> None:
-    """TensorFlow's threads do not survive `fork`, and its next operation would wait for ever."""
+    """Raises in a forked process. TensorFlow's threads are gone there, so it would hang."""
     if os.getpid() != _PROCESS:
         raise ModelError(
             "this model runs on TensorFlow, which was started before the process forked",
@@ -20,7 +20,7 @@ def refuse_fork() -> None:
 
 
 class WarmUp:
-    """Lets one call through at a time until `calls` have ended, so that they compile only once."""
+    """Runs the first `calls` one at a time, so that several threads do not all compile a graph."""
 
     def __init__(self, calls: int) -> None:
         self._remaining = calls
@@ -28,7 +28,7 @@ class WarmUp:
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """Holds one call."""
+        """Wraps one call. It holds a lock until the warm-up is over."""
         refuse_fork()
         with self._lock:
             if self._remaining:

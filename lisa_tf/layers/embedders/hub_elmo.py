@@ -20,7 +20,7 @@ class HubElmo(Contextual):
     Args:
         handle: The module's URL or folder.
         units: The output's width. Leave it out: it is measured, and recorded so that a saved
-            model can be rebuilt without reaching for `handle`.
+            model can be rebuilt without opening `handle`.
     """
 
     has_assets = True
@@ -48,7 +48,7 @@ class HubElmo(Contextual):
         return [self.featurize.opened.loaded]
 
     def save_assets(self, directory: StrPath) -> None:
-        """Has the module copied into a model that is being saved."""
+        """Copies the module into a model that is being saved."""
         self.featurize.copy_to(directory)
 
     def load_assets(self, directory: StrPath) -> None:

@@ -1,4 +1,4 @@
-"""Opens, runs and copies a TF-Hub ELMo. The module takes strings, so its layers are features."""
+"""Opens, runs and copies a TF-Hub ELMo. It takes strings, so it runs as `featurize`."""
 
 import shutil
 import tempfile
@@ -25,7 +25,7 @@ class HubModule:
 
     @classmethod
     def from_copy_of(cls, directory: StrPath) -> "HubModule":
-        """Takes the module from a saved model, whose folder may be gone by the next save."""
+        """Opens a temporary copy of a saved model's module, since that folder may be deleted."""
         copy = tempfile.TemporaryDirectory(prefix="lisa_tf-elmo-")
         _copy_files(Path(directory), Path(copy.name))
         module = cls(copy.name)
@@ -55,7 +55,7 @@ class HubModule:
 class _Module:
     """Keeps the module out of Keras's tracking, and away from gradient tapes."""
 
-    temporary: tempfile.TemporaryDirectory[str] | None = None  # It lasts as long as this does.
+    temporary: tempfile.TemporaryDirectory[str] | None = None  # Deleted with this object.
 
     def __init__(self, handle: str) -> None:
         with warnings.catch_warnings(action="ignore"):
@@ -63,7 +63,7 @@ class _Module:
         try:
             self.folder = Path(hub.resolve(handle))
             self.loaded = hub.load(str(self.folder))
-        except Exception as error:  # Its resolvers and TensorFlow's loader share no narrower one.
+        except Exception as error:  # Hub and TensorFlow raise errors of many unrelated types.
             cause = f"cannot get the ELMo module {handle} ({str(error).strip().splitlines()[0]})"
             raise ModelError(cause, _CURE) from error
         signature = self.loaded.signatures.get("tokens")
@@ -71,8 +71,8 @@ class _Module:
             cause = f"the module is not ELMo: it has no signature `tokens` giving {OUTPUTS}"
             raise ModelError(cause, f"Pass a module like {GOOGLE_ELMO}.", handle)
 
-        # A tape that meets the module's TensorFlow 1 loops crashes. Only a function of its own,
-        # with gradients stopped inside it, hides them from an eager tape too.
+        # A gradient tape crashes on the module's TensorFlow 1 loops. To hide them from an eager
+        # tape too, the gradients must be stopped within a `tf.function`.
         specs = [tf.TensorSpec([None, None], tf.string), tf.TensorSpec([None], tf.int32)]
 
         @tf.function(input_signature=specs, autograph=False)
@@ -87,7 +87,7 @@ class _Module:
 
 
 def _copy_files(source: Path, target: Path) -> None:
-    """Copies contents alone: a copy of a read-only folder could not be removed."""
+    """Copies files without their permissions: a read-only copy could not be removed."""
     for path in source.rglob("*"):
         if path.is_file():
             (target / path.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""What a word's letters say about it, at almost no cost."""
+"""A cheap input from each word's spelling."""
 
 from functools import partial
 from typing import Any

@@ -25,8 +25,8 @@ class Decoding(Settings):
         transition_weight: Multiplies the log-probabilities of the training data's transitions.
         label_smoothing: For roles without a CRF, and for a tagger of POS alone.
         per_frame: Average the loss over predicates, not over predicate-word pairs.
-        temperature: Divides the scores that confidences come from.
-        min_confidence: Arguments with less are left out. F1 peaks at about half its own value.
+        temperature: Divides the scores before confidences are computed, to calibrate them.
+        min_confidence: Arguments with less are left out. The best value is about half the F1.
         own_roles: Allow only the numbered roles that the roleset has. It needs a lexicon.
         unique_roles: Keep only the most probable span of each numbered role, `C-` and `R-` aside.
     """
@@ -78,7 +78,7 @@ class RoleDecoder(Layer):
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """Returns tag ids, and the probability of the span that each word is in.
 
-        A predicate's own word gets a tag that such words had in training.
+        A predicate's own word can only get a tag that predicates had in training.
         """
         return decode_roles(
             logits,

@@ -1,4 +1,4 @@
-"""Chooses each predicate's roleset from a lexicon, and tells the role scorer what it has."""
+"""Chooses each predicate's roleset from a lexicon, and describes its roles to the role scorer."""
 
 from typing import Any
 
@@ -33,8 +33,8 @@ REACH = 8
 class SenseChooser(Layer):
     """Scores a candidate by its own vector, by its facts, and by how well its particle fits.
 
-    The facts are its part of speech, its sense number and its roles' function tags. They are all
-    that a roleset has if training never saw it, since its own vector starts at zero.
+    The facts are its part of speech, its sense number and its roles' function tags. They let
+    the model choose a roleset that training never saw, whose own vector is still zero.
     """
 
     def __init__(

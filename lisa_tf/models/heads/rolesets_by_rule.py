@@ -13,9 +13,10 @@ from lisa_tf.ops import append_one
 
 
 class RolesetTagger(Layer):
-    """A lemma is the word with one ending swapped for another, so that unseen words get one too.
+    """Scores the rules that turn a word into its lemma, and every roleset of the training data.
 
-    The swaps, or rules, are those of the training data. `FromRules` applies them.
+    A rule swaps one ending for another, so an unseen word gets a lemma too. `FromRules` applies
+    the best rule, and then chooses among that lemma's rolesets.
     """
 
     def __init__(self, labels: Labels, units: int, dropout: float, **kwargs: Any) -> None:

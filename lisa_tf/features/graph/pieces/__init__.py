@@ -1,1 +1,1 @@
-"""Splits words into the pieces that a pretrained transformer reads, in the graph."""
+"""Splits words into the subword pieces that a pretrained transformer reads, in the graph."""

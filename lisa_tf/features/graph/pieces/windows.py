@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 from lisa_tf.features.graph.pieces.base import Splitter
-from lisa_tf.features.rules.pieces import MAX_PIECES, room_and_stride
+from lisa_tf.features.rules.pieces import MAX_PIECES, capacity_and_stride
 
 
 class Windows:
@@ -20,7 +20,7 @@ class Windows:
     """
 
     def __init__(self, splitter: Splitter, words: tf.Tensor, lengths: tf.Tensor, size: int) -> None:
-        room, stride = room_and_stride(size)
+        capacity, stride = capacity_and_stride(size)
         self._is_word = tf.sequence_mask(lengths, tf.shape(words)[1])
         places = tf.cast(tf.where(self._is_word), tf.int32)
         pieces = splitter.split(tf.gather_nd(words, places))[:, :MAX_PIECES]
@@ -29,7 +29,7 @@ class Windows:
 
         # How many windows each sentence needs, all [batch].
         totals = tf.reduce_sum(counts, 1)
-        overflow = tf.maximum(totals - room, 0)
+        overflow = tf.maximum(totals - capacity, 0)
         numbers = 1 + (overflow + stride - 1) // stride
         first_windows = tf.cumsum(numbers, exclusive=True)
 
@@ -37,7 +37,7 @@ class Windows:
         self._sentences = tf.repeat(tf.range(tf.size(totals)), numbers)
         ordinals = tf.range(tf.size(self._sentences)) - tf.gather(first_windows, self._sentences)
         self._starts = tf.minimum(ordinals * stride, tf.gather(overflow, self._sentences))
-        sizes = tf.minimum(tf.gather(totals, self._sentences), room)[:, None]
+        sizes = tf.minimum(tf.gather(totals, self._sentences), capacity)[:, None]
 
         # [windows, positions]: each position's piece among all of the batch, counted from 1.
         positions = tf.range(tf.maximum(tf.reduce_max(sizes), 0) + 2)
@@ -52,7 +52,7 @@ class Windows:
         self._word_of_piece = tf.gather(places[:, 1], pieces.value_rowids())
 
         # [batch, tokens]: the window whose middle is nearest to each word.
-        nearest = (self._offsets - room // 2 + stride // 2) // stride
+        nearest = (self._offsets - capacity // 2 + stride // 2) // stride
         windows = first_windows[:, None] + tf.clip_by_value(nearest, 0, numbers[:, None] - 1)
         within = self._offsets - tf.gather(self._starts, windows) + 1
         self.firsts = tf.stack([windows, tf.where(self._is_word, within, 0)], -1)

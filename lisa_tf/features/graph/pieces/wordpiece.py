@@ -47,7 +47,8 @@ class WordPiece(Splitter):
         alone = f"{_PUNCTUATION}|{_CHINESE}" if self.split_chinese else _PUNCTUATION
         parts = tf_text.regex_split(words, f" |{alone}", alone)
         is_long = tf.strings.length(parts.values, "UTF8_CHAR") > _LONGEST
-        # What is too long in characters is made too long in bytes, and so becomes unknown.
+        # Hugging Face limits a word's characters, and this tokenizer its bytes. So a word past the
+        # first limit is replaced by one past the second, which becomes the unknown piece.
         pieces = self._tokenizer.tokenize(tf.where(is_long, "x" * (4 * _LONGEST + 1), parts.values))
         splits = tf.gather(pieces.row_splits, parts.row_splits)
         return tf.RaggedTensor.from_row_splits(pieces.values, splits, validate=False)
