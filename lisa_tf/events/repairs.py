@@ -105,6 +105,8 @@ def _raise_parenthetical(syntax: Syntax, verb: int) -> None:
     is_aside = syntax.relations[verb] == "parataxis" or (
         is_set_off and syntax.tags[start][:1] != "W"
     )
-    is_bare = syntax.children(verb, "nsubj") and not syntax.children(verb, "obj", "obl")
+    is_bare = syntax.children(verb, "nsubj", "nsubj:pass", "expl") and not syntax.children(
+        verb, "obj", "obl"
+    )
     if says_head or (is_aside and is_bare):
         syntax.attach(head, verb, "ccomp")

@@ -95,7 +95,7 @@ def _form_of(syntax: Syntax, word: int, auxiliaries: tuple[int, ...], subject: i
 def _is_past(syntax: Syntax, word: int, auxiliaries: tuple[int, ...]) -> bool:
     """Whether a clause is in the past tense or the perfect."""
     if not auxiliaries:
-        return syntax.tags[word] == "VBD"
+        return syntax.tags[word] == "VBD" and syntax.word_at(word + 1) != "ta"  # "gotta"
     first = auxiliaries[0]
     is_perfect = syntax.lemma(first) == "have" and syntax.words[word] != "got"
     return syntax.tags[first] == "VBD" or is_perfect

@@ -4,7 +4,7 @@ from lisa_tf.events.status.clauses import Clause, question_word
 from lisa_tf.events.status.infinitives import over_infinitive
 from lisa_tf.events.status.lookup import is_condition, look_up, subordinator
 from lisa_tf.events.status.stance import Operator
-from lisa_tf.events.tree_queries import Syntax
+from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import governors, markers
 from lisa_tf.events.words import operators as op
 
@@ -17,8 +17,13 @@ def over_complement(
     """Returns the operator over a clause that completes `governor`; `None` if it is adverbial."""
     if syntax.introducer(clause.word).endswith(" whether"):
         return op.ASKS  # "news on whether it opened"
-    if relation == "advcl" and is_condition(syntax, clause):
+    is_adverbial = relation == "advcl" or (
+        relation == "acl" and syntax.introducer(clause.word) != "whether"
+    )
+    if is_adverbial and is_condition(syntax, clause):
         return None
+    if clause.form == "participle" and syntax.introducer(clause.word):
+        return None  # "as stated", "when asked"
     if clause.form == "gerund" or (clause.form == "verbless" and relation != "xcomp"):
         return _over_gerund(syntax, governor, clause.word, relation)
     if clause.form == "infinitive":
@@ -38,6 +43,8 @@ def over_noun(syntax: Syntax, governor: int, noun: int, relation: str) -> Operat
         return operator
     if relation in ("obl", "nmod"):
         return look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor, preposition or "-")
+    if _is_something_said(syntax, noun):
+        return None
     is_described = relation == "nsubj" and syntax.kinds[governor] == "adjective"
     is_governed = relation in ("obj", "nsubj:pass") or is_described
     if is_governed and syntax.lemma(governor) not in governors.GERUND_ONLY:
@@ -51,7 +58,30 @@ def is_enabling(syntax: Syntax, clause: Clause) -> bool:
         return False
     subject = syntax.lemma(clause.subject)
     is_means = subject in governors.MEANS or syntax.relations[clause.subject] == "csubj"
-    return is_means and syntax.lemma(clause.word) == "allow"
+    return is_means and syntax.lemma(clause.word) in ("allow", "let")
+
+
+def over_outer_subject(syntax: Syntax, clause: Clause) -> Operator:
+    """Returns the operator in "the question is whether it opened" or "chances are it opened"."""
+    subject = syntax.child(clause.word, "nsubj:outer")
+    if subject is None or clause.form != "finite":
+        return op.IMPLIES
+    if "whether" in syntax.child_words(clause.word, "mark"):
+        return op.ASKS
+    operator = look_up(governors.OF_A_CLAUSE, syntax, subject)
+    return operator if operator and not operator.presupposes else op.IMPLIES
+
+
+def is_denied(syntax: Syntax, noun: int) -> bool:
+    """Whether a noun is like that of "denied reports that", and so passes the denial on."""
+    verb = syntax.heads[noun]
+    is_object = syntax.relations[noun] == "obj" and verb != ROOT
+    return is_object and look_up(governors.OF_A_CLAUSE, syntax, verb) is op.DENIES
+
+
+def _is_something_said(syntax: Syntax, noun: int) -> bool:
+    """To refuse a request or deny a claim is no denial that it was made."""
+    return syntax.words[noun].removesuffix("s") in governors.THINGS_SAID
 
 
 def _over_finite_clause(syntax: Syntax, governor: int, clause: Clause) -> Operator:

@@ -9,14 +9,20 @@ from lisa_tf.events.words import governors, markers
 from lisa_tf.events.words import operators as op
 
 
-def of_adverbial(syntax: Syntax, clause: Clause, main: Stance) -> Stance:
-    """Returns the stance of a clause of condition, purpose, cause, time or manner."""
+def of_adverbial(syntax: Syntax, clause: Clause, main: Stance, is_past: bool) -> Stance:
+    """Returns the stance of a clause of condition, purpose, cause, time or manner.
+
+    Args:
+        is_past: The main clause is.
+    """
     name = subordinator(syntax, clause.word)
     if is_condition(syntax, clause):
         return main.granted().under(op.SUPPOSES)
     if name in ("so", "so that") and clause.form == "finite":
         # "So that she could sleep" is an aim, and "so she slept" a result.
         return main.granted() if clause.is_past else main.granted().under(op.AIMS)
+    if name == "by" and main.mode == "wanted" and is_past:
+        return main.granted()  # "She tried to stop it by calling us."
     if operator := markers.SUBORDINATORS.get(name):
         is_undone = operator is op.EXCLUDES and main.is_rule
         # "Must not enter without signing" does not forbid signing, nor require it.
@@ -49,11 +55,11 @@ def of_relative(syntax: Syntax, clause: Clause, noun: int, outer: Stance) -> Sta
     """
     determiners = [syntax.words[noun], *syntax.child_words(noun, "det")]
     is_any = not markers.FREE_CHOICE.isdisjoint(determiners)
-    if is_any and not outer.is_asserted:
+    if is_any and not outer.is_asserted and clause.form != "participle":
         return outer.granted().under(op.SUPPOSES)
     if is_specific(syntax, noun) and syntax.words[noun] != "those":
         return Stance()
-    is_open = outer.is_rule or outer.mode in ("future", "wanted", "conditional")
+    is_open = outer.is_rule or outer.mode in ("wanted", "conditional")
     if clause.is_past or clause.form == "participle" or not is_open:
         is_empty = clause.form == "finite" and is_negative(syntax, noun)
         return outer.granted().under(op.CONSIDERS) if is_empty else outer.granted()

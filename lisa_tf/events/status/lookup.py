@@ -44,8 +44,13 @@ def subordinator(syntax: Syntax, word: int) -> str:
 
 def is_condition(syntax: Syntax, clause: Clause) -> bool:
     """Whether an adverbial clause is like "if we had known" or "had we known"."""
-    if syntax.words[clause.word] in ("assuming", "supposing", "provided", "providing"):
-        return bool(syntax.children(clause.word, "ccomp"))
+    if syntax.words[clause.word] in (
+        "assuming",
+        "supposing",
+        "provided",
+        "providing",
+    ) and syntax.children(clause.word, "ccomp"):
+        return True
     if (name := subordinator(syntax, clause.word)) not in ("", "to"):
         return markers.SUBORDINATORS.get(name) is op.SUPPOSES
     first = syntax.words[clause.auxiliaries[0] if clause.auxiliaries else clause.word]

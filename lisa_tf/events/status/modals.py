@@ -8,7 +8,7 @@ from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import markers, permission
 from lisa_tf.events.words import operators as op
 
-_LISTED = {*markers.MODAL_SPELLINGS, *markers.MODAL_VERBS, "better", "to", "ve"}
+_LISTED = {*markers.MODAL_SPELLINGS, *markers.MODAL_VERBS, "to", "ve"}
 _SURE_OF_PERMISSION = 2
 """The sum of cues from which "may" is read as permission."""
 
@@ -19,6 +19,8 @@ def modal_of(syntax: Syntax, clause: Clause) -> str | None:
         following = syntax.word_at(word + 1)
         if syntax.words[word] in ("'d", "had") and following in ("better", "best"):
             return "had better"
+        if syntax.words[word] in ("'d", "would") and following in ("rather", "sooner"):
+            return "would rather"
         modal = markers.MODAL_SPELLINGS.get(syntax.words[word])
         if modal and not (syntax.words[word] == "'d" and _stands_for_had(syntax, word)):
             return modal

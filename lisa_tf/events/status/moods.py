@@ -2,6 +2,7 @@
 
 from lisa_tf.events.sources import is_reporting_verb
 from lisa_tf.events.status.clauses import Clause, is_inverted, question_word
+from lisa_tf.events.status.lookup import subordinator
 from lisa_tf.events.status.stance import Operator, Stance
 from lisa_tf.events.tree_queries import AUXILIARIES, SUBJECTS, Syntax
 from lisa_tf.events.words import markers
@@ -17,7 +18,7 @@ def in_mood(syntax: Syntax, clause: Clause, stance: Stance) -> Stance:
         return stance.under(op.ASKS)
     if _is_order(syntax, clause):
         return stance.under(op.REQUIRES)
-    if clause.form == "finite" and "if" in syntax.child_words(clause.word, "mark"):
+    if markers.SUBORDINATORS.get(subordinator(syntax, clause.word)) is op.SUPPOSES:
         return stance.under(op.SUPPOSES)  # "If only we had known."
     if clause.form == "infinitive" and clause.subject is None:
         return stance.under(op.CONSIDERS if question_word(syntax, clause.word) else op.AIMS)
@@ -52,7 +53,8 @@ def _is_order(syntax: Syntax, clause: Clause) -> bool:
     if "please" in syntax.child_words(clause.word, "discourse", "advmod"):
         return syntax.tags[first] != "MD" and not clause.is_past
     if clause.subject is not None:
-        return False
+        is_addressed = syntax.words[clause.subject] in markers.ADDRESSED  # "Somebody call him!"
+        return is_addressed and syntax.tags[first] == "VB"
     if syntax.words[first] == "do":
         return syntax.words[clause.word] not in markers.NOT_ORDERED
     return clause.form == "bare" and syntax.words[first] not in markers.NOT_ORDERS

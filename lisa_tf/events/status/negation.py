@@ -75,7 +75,8 @@ def _negates(syntax: Syntax, adverb: int, head: int) -> bool:
 
 def _is_unlisted(syntax: Syntax, word: int) -> bool:
     if syntax.words[word] == "no":
-        return syntax.relations[word] == "advmod" and not _is_idiom(syntax, word)
+        is_name = word > 0 and syntax.sentence.words[word].istitle()
+        return syntax.relations[word] == "advmod" and not (is_name or _is_idiom(syntax, word))
     return (
         syntax.words[word] not in markers.NEGATIONS
         and syntax.words[word] not in markers.NEARLY_NEGATIVE
@@ -101,7 +102,8 @@ def _has_negative_determiner(syntax: Syntax, noun: int) -> bool:
         if syntax.words[word] in ("no", "neither", "zero") and word < noun:
             # "The no campaign" has another determiner, and "a no-fly zone" a hyphen.
             others = [c for c in syntax.children(noun, "det", "nmod:poss") if c < word]
-            if others or syntax.words[word + 1] in ("-", ".") or syntax.word_at(word + 2) == "than":
+            is_joined = syntax.words[word + 1] in ("-", ".") and syntax.words[noun] != "one"
+            if others or is_joined or syntax.word_at(word + 2) == "than":
                 return False
             return not (_is_idiom(syntax, word) or _is_part_of_a_name(syntax, word))
     return False

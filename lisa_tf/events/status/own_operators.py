@@ -2,6 +2,7 @@
 
 from lisa_tf.events.sources import cited_by, is_writer
 from lisa_tf.events.status.clauses import read_clause
+from lisa_tf.events.status.complements import over_outer_subject
 from lisa_tf.events.status.lookup import is_condition, subordinator
 from lisa_tf.events.status.modals import modal_of, sense_of
 from lisa_tf.events.status.moods import is_speech_act, over_schedule
@@ -17,6 +18,7 @@ def with_own_operators(syntax: Syntax, reading: Reading, in_contract: bool) -> R
     """Completes a reading whose `context` has only the clause's mood so far."""
     clause = reading.clause
     context = modified(syntax, clause.word, "advmod", reading.context)
+    context = context.under(over_outer_subject(syntax, clause))
     if (source := cited_by(syntax, clause.word)) and not is_writer(source):
         context = context._replace(is_reported=True, source=source)
     if conditions_of(syntax, clause.word) and not is_speech_act(syntax, clause):

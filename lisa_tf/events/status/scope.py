@@ -11,7 +11,7 @@ from lisa_tf.events.quotations import Quotation
 from lisa_tf.events.sources import is_writer, speaker_of
 from lisa_tf.events.status import embedding
 from lisa_tf.events.status.clauses import Clause, is_inverted, read_clause
-from lisa_tf.events.status.complements import is_enabling, over_complement, over_noun
+from lisa_tf.events.status.complements import is_denied, is_enabling, over_complement, over_noun
 from lisa_tf.events.status.lookup import subordinator
 from lisa_tf.events.status.modals import modal_of, modal_verb
 from lisa_tf.events.status.moods import (
@@ -25,6 +25,7 @@ from lisa_tf.events.status.stance import Operator, Stance
 from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import markers
 from lisa_tf.events.words import operators as op
+from lisa_tf.events.words.governors import TRYING
 
 _MAIN_CLAUSES = ("root", "parataxis", "list", "discourse", "dep", "appos", "vocative", "")
 _RELATIVES = ("acl:relcl", "advcl:relcl", "amod", "compound")
@@ -141,9 +142,11 @@ class Scope:
             return above.stance
         if relation == "xcomp" and (verb := modal_verb(syntax, governor)):
             return self._under(markers.MODALS[verb], above)
+        if relation == "acl" and clause.form == "finite" and is_denied(syntax, governor):
+            return self._under(op.DENIES, self._readings[syntax.heads[governor]])
         if operator := over_complement(syntax, governor, clause, relation):
             return self._under(operator, above)
-        return embedding.of_adverbial(syntax, clause, above.stance)
+        return embedding.of_adverbial(syntax, clause, above.stance, self._is_past(above))
 
     def _under(self, operator: Operator, governor: Reading) -> Stance:
         """Applies a word's operator, in the sense that the word's tense and subject select."""
@@ -155,6 +158,8 @@ class Scope:
             return self._under(op.IS_ABLE, governor)
         elif operator is op.IS_ABLE and not governor.stance.is_asserted:
             operator = op.IMPLIES  # "must be able to swim" is still a rule.
+        elif governor.stance.status == "forbidden" and self.syntax.lemma(clause.word) in TRYING:
+            operator = op.IMPLIES  # "must not try to open it" forbids opening it.
         if operator.has_source:
             source = speaker_of(self.syntax, clause.word, clause.subject)
         if source and operator.of_writer and is_writer(source):
@@ -181,6 +186,8 @@ class Scope:
                 stance = above.stance  # The noun's "no" is also its clause's, and counts once.
         stance = self._in_quotation(noun, modified(syntax, noun, "amod", stance))
         outer = above.handed if above.is_noun else above.stance
+        if outer.source and outer.source.covers(syntax, noun):
+            outer = self._in_quotation(noun, Stance())  # It is the writer who describes the source.
         return Reading(clause, outer, stance, stance, is_noun=True)
 
     def _in_quotation(self, word: int, stance: Stance) -> Stance:

@@ -38,6 +38,7 @@ class Operator:
         negates: It implies that they do not hold, as "fail to" does.
         outer_negation: What a negation above the operator does to them. It "passes" through
             "manage to", is "ignored" by "glad to", and leaves them "unknown" under "force to".
+            It "moves" inside "supposed to", and so forbids them where "not required to" would not.
         reports: They are someone's words or belief.
         has_source: The operator's subject is that someone.
         presupposes: They hold whatever stands above the operator, as under "regret that".
@@ -47,7 +48,7 @@ class Operator:
 
     mode: Mode = "fact"
     negates: bool = False
-    outer_negation: Literal["passes", "ignored", "unknown"] = "passes"
+    outer_negation: Literal["passes", "ignored", "unknown", "moves"] = "passes"
     reports: bool = False
     has_source: bool = False
     presupposes: bool = False
@@ -108,7 +109,7 @@ class Stance(NamedTuple):
         if self.negated and operator.outer_negation == "ignored":
             # Dropping the negation alone would turn what is forbidden into what is required.
             outer, negated = ("possible" if self.is_rule else outer), operator.negates
-        elif self.negated:
+        elif self.negated and operator.outer_negation == "passes":
             inner = _DUAL.get(inner, inner)
         if not operator.reports:
             return self._replace(mode=_further(outer, inner), negated=negated)

@@ -23,8 +23,8 @@ OF_A_CLAUSE = word_table(
             find_out figure_out recognize recognise understand comprehend appreciate resent love
             like hate dislike detest despise enjoy relish marvel rejoice care mind matter ignore
             overlook conceal hide spot apologize apologise forgive lament gloat envy mourn deplore
-            celebrate thank help suck fact reason way time day moment shame pity wonder_that
-            surprise news knowledge reminder realization irony coincidence {_FEELINGS}""",
+            celebrate thank help suck no_wonder fact reason way time day moment shame pity surprise
+            news knowledge reminder realization irony coincidence {_FEELINGS}""",
         op.CAUSES: """prove show demonstrate reveal establish find see mean ensure guarantee
             make_sure verify follow entail clear obvious evident plain apparent proof result""",
         op.IMPLIES: """be true case happen turn_out transpire remain truth problem point thing let
@@ -99,18 +99,19 @@ OF_AN_INFINITIVE = word_table(
         op.WANTS: """want wan wish hope like love prefer plan intend mean aim try attempt seek
             strive endeavor endeavour struggle decide resolve offer propose prepare long eager keen
             willing ready anxious determined ask urge beg invite encourage advise recommend request
-            remind warn design effort wait suggest""",
+            remind warn call appeal pressure bid campaign push move design effort wait suggest""",
         op.WANTS_NOT: "reluctant unwilling loath hesitate hesitant afraid scared hate",
         op.CHOOSES: "choose opt elect",
         op.REQUIRES: """require oblige obligate need order command instruct direct tell mandate
-            demand insist supposed ought necessary essential important vital crucial imperative
-            mandatory compulsory obligatory duty obligation responsibility requirement responsible
+            demand insist necessary essential important vital crucial imperative mandatory
+            compulsory obligatory duty obligation responsibility requirement responsible
             sentence""",
+        op.EXPECTS: "supposed ought",
         op.UNDERTAKES: "agree undertake covenant commit",
         op.FORBIDS: "forbid prohibit ban illegal unlawful offence offense crime",
-        op.ALLOWS: """allow permit authorize authorise entitle license empower free welcome eligible
-            permissible legal lawful okay ok fine acceptable permission authority entitlement
-            licence freedom liberty option discretion right_to""",
+        op.ALLOWS: """lets allow permit authorize authorise entitle license empower free welcome
+            eligible permissible legal lawful okay ok fine acceptable permission authority
+            entitlement licence freedom liberty option discretion right_to""",
         op.EXEMPTS: "unnecessary optional needless",
     }
 )
@@ -118,8 +119,10 @@ OF_AN_INFINITIVE = word_table(
 # "denied OPENING", "prevented the OPENING".
 OF_A_GERUND_OR_NOUN = word_table(
     {
-        op.IMPLIES: "keep continue begin start resume finish end_up wind_up go_on succeed_in try",
-        op.IMPLIES_NOT: "avoid escape refrain_from abstain_from resist skip forgo fail_in lack",
+        op.IMPLIES: """keep continue begin start resume finish end_up wind_up go_on succeed_in
+            successful_in try""",
+        op.IMPLIES_NOT: """avoid escape refrain_from abstain_from resist skip miss unsuccessful_in
+            forgo fail_in lack""",
         op.PREVENTS: """prevent prevent_from avert stop_from keep_from block_from hinder_from
             deter_from save_from protect_from spare_from preclude preclude_from restrain_from
             dissuade_from thwart foil hold_from deflect_from distract_from""",
@@ -173,9 +176,16 @@ MEANS = word_set(
     app device data framework architecture algorithm mechanism process page site"""
 )
 
+TRYING = word_set("try attempt seek endeavor endeavour purport")
+THINGS_SAID = word_set(
+    """request offer claim allegation accusation report proposal invitation suggestion charge demand
+    appeal application bid call complaint criticism rumor rumour"""
+)
+
 # With a noun, these verbs speak of the whole of an event: "stopped the war" grants the war.
 GERUND_ONLY = word_set(
-    "stop quit cease give_up discontinue resist escape keep try report discuss delay postpone"
+    """stop quit cease give_up discontinue skip miss resist escape keep try report discuss delay
+    postpone"""
 )
 
 # A noun that governs an event is true or false with these verbs: "does not have the right to".

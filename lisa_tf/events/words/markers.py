@@ -16,6 +16,7 @@ MODAL_SPELLINGS = word_table(
         "must": "must",
         "need": "need",
         "ought to": "ought",
+        "had better": "better",
     }
 )
 # Verbs that act as modals before "to". They give no row of their own.
@@ -31,8 +32,10 @@ MODALS = word_table(
     {
         op.FORESEES: "will going_to",
         op.WOULD: "would",
+        op.WANTS: "would_rather",
         op.MAY_HAPPEN: "can could may might",
-        op.REQUIRES: "shall should must need ought_to had_better",
+        op.REQUIRES: "shall should must need had_better",
+        op.EXPECTS: "ought_to",
         op.HAS_TO: "have_to",
         op.IMPLIES: "used_to",
     }
@@ -121,6 +124,7 @@ SPEECH_ACTS = word_set("thank apologize apologise recommend suggest hope guess t
 DONE_BY_SAYING = word_set(
     "thank say admit confess mention reiterate stress emphasize congratulate commend apologize"
 )
+ADDRESSED = word_set("somebody someone everybody everyone nobody")
 NOT_ORDERED = word_set("know like care understand remember want need mind")  # "Don't know why."
 # "According to" these means in keeping with them, and cites nobody.
 STANDARDS = word_set(

@@ -37,6 +37,7 @@ CHOOSES = Operator("wanted", in_past=IMPLIES)  # chooses to OPEN
 
 # Rules.
 REQUIRES = Operator("required")  # is required to OPEN
+EXPECTS = Operator("required", outer_negation="moves")  # is supposed to OPEN
 HAS_TO = Operator("required", in_past=IMPLIES)  # has to OPEN
 UNDERTAKES = Operator("required", outer_negation="unknown", in_past=WANTS)  # agrees to OPEN
 FORBIDS = Operator("required", negates=True)  # is prohibited from OPENING
