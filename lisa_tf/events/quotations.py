@@ -165,7 +165,7 @@ def _verb_of_saying(
         for verb in reporting(last + 1, verbs(last + 1, range(len(following)))[:1]):
             if _has_no_complement(following, verb, quoted[last + 1]):
                 return last + 1, verb
-    if start == 0 and first > 0 and sentences[first - 1].words[-1:] == [":"]:
+    if start == 0 and first > 0 and sentences[first - 1].words[-1:] in ([":"], [","]):
         announcing = verbs(first - 1, range(len(sentences[first - 1])))[::-1]
         if found := reporting(first - 1, announcing) or announcing[::-1]:
             return first - 1, found[0]

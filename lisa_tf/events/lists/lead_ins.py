@@ -7,6 +7,7 @@ from lisa_tf.corpus.tags import Span
 from lisa_tf.events.lists.inline import continue_lead_in
 from lisa_tf.events.phrases import Phrase, phrase_at
 from lisa_tf.events.quotations import Quotation
+from lisa_tf.events.sources import is_reporting_verb
 from lisa_tf.events.status.lookup import look_up
 from lisa_tf.events.status.reading import LeadIn
 from lisa_tf.events.status.scope import Scope
@@ -42,7 +43,7 @@ def read_lead_in(scope: Scope) -> LeadIn | None:
     if phrase and phrase.spans[0].end > verb:
         phrase = None
     inherited = scope.lead_in.subject if scope.lead_in else None
-    takes_sentences = words[-1] == "that"
+    takes_sentences = completed.tags[verb] == "VBZ"
     return LeadIn(reading.stance, phrase or inherited, reading.modals, takes_sentences)
 
 
@@ -63,6 +64,7 @@ def _with_a_verb(syntax: Syntax) -> Syntax:
 def _continue_governor(syntax: Syntax, verb: int) -> bool:
     """Attaches the verb to a last word that governs it: "Acme denies that:", "We recommend:"."""
     last = verb - 1 - (syntax.words[verb - 1] == ":")
+    # The verb's tag says what form the items take: VBZ is for whole sentences.
     is_subject = last >= 0 and (syntax.tags[last] == "PRP" or syntax.words[last] in PARTIES)
     if is_subject and syntax.relations[last] in ("root", "nsubj"):
         syntax.tags[verb] = "VBP"
@@ -71,9 +73,13 @@ def _continue_governor(syntax: Syntax, verb: int) -> bool:
     if syntax.word_at(last) in ("never", "not"):
         syntax.attach(last, verb, "advmod")
         return True
-    if syntax.word_at(last) == "that" and last > 0 and syntax.kinds[last - 1] == "verb":
+    has_that = syntax.word_at(last) == "that"
+    speaking = last - has_that
+    if speaking >= 0 and (
+        syntax.is_clause(speaking) if has_that else _only_reports(syntax, speaking)
+    ):
         syntax.tags[verb] = "VBZ"
-        syntax.attach(verb, last - 1, "ccomp")
+        syntax.attach(verb, speaking, "ccomp")
         return True
     if last < 0 or not syntax.is_clause(last):
         return False
@@ -83,6 +89,12 @@ def _continue_governor(syntax: Syntax, verb: int) -> bool:
         syntax.attach(verb, last, "xcomp")
         return True
     return False
+
+
+def _only_reports(syntax: Syntax, word: int) -> bool:
+    """True for "said:", and false for "agrees:" and "promises:", whose items start with "to"."""
+    operator = look_up(governors.OF_AN_INFINITIVE, syntax, word)
+    return is_reporting_verb(syntax, word) and operator in (None, op.SAYS, op.BELIEVES)
 
 
 def _of_the_following(scope: Scope) -> LeadIn | None:

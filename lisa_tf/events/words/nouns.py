@@ -15,26 +15,31 @@ QUANTITIES = word_set(
 
 # WordNet says how often a noun names an event. These three model-labelled lists overrule it.
 THINGS = word_set(
-    """thanks regards way price share question issue email copy right rule sense case service
-    administration government population application instruction requirement solution interest fun
-    chance risk difference choice concern need view direction design expectation mission session
-    side sign photo finance credit cap attachment documentation occasion party post score shape
-    model meaning being holiday fault exception benefit term task lesson leadership relationship
-    relation position job business practice role function procedure policy program process method
-    approach effect result problem condition feature game care course line order account address
-    profit cost fee management education access experience peace attention lack connection
-    information content product resource structure organization organisation institution
+    """obligation savings saving finding findings damages rating discount blessing trick hassle
+    measure banking waste thanks regards way price share question issue email copy right rule sense
+    case service administration government population application instruction requirement solution
+    interest fun chance risk difference choice concern need view direction design expectation
+    mission session side sign photo finance credit cap attachment documentation occasion party post
+    score shape model meaning being holiday fault exception benefit term task lesson leadership
+    relationship relation position job business practice role function procedure policy program
+    process method approach effect result problem condition feature game care course line order
+    account address profit cost fee management education access experience peace attention lack
+    connection information content product resource structure organization organisation institution
     jurisdiction accommodation housing bedding wording residence regulation provision industry"""
 )
 EVENTS = word_set(
-    """announcement decision refusal promise request complaint denial admission apology approval
-    agreement offer proposal warning threat response reply accusation allegation confession
-    declaration discussion conversation negotiation debate interview meeting call visit trip arrival
-    departure death birth loss sale purchase payment refund delivery increase decrease rise fall
-    decline growth drop gain failure collapse discovery investigation inspection election vote
-    appointment resignation dismissal acquisition merger release launch ban arrest conviction
-    recovery injury damage explosion crash outbreak rejection acceptance cancellation withdrawal
-    transfer repair attempt protest invitation ruling criticism exposure infection diagnosis"""
+    """marriage audit surgery speech conference trial conflict assessment revision donation
+    mediation liberation rape harassment upgrade retirement introduction allocation suspension
+    appeal dispute landing drilling briefing referral survival detection confrontation parade
+    surrender delay inquiry change recall talks announcement decision refusal promise request
+    complaint denial admission apology approval agreement offer proposal warning threat response
+    reply accusation allegation confession declaration discussion conversation negotiation debate
+    interview meeting call visit trip arrival departure death birth loss sale purchase payment
+    refund delivery increase decrease rise fall decline growth drop gain failure collapse discovery
+    investigation inspection election vote appointment resignation dismissal acquisition merger
+    release launch ban arrest conviction recovery injury damage explosion crash outbreak rejection
+    acceptance cancellation withdrawal transfer repair attempt protest invitation ruling criticism
+    exposure infection diagnosis"""
 )
 EITHER = word_set(
     """work building construction painting writing drawing report review study test plan deal
