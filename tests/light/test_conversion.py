@@ -97,10 +97,24 @@ class Sorted(layers.SyntaxEncoder):
         return tf.gather(tf.sort(self.relation_vectors(relations)), frames[:, 0])
 
 
-def test_an_operation_with_no_onnx_version_is_named_with_its_layer(tmp_path):
-    models.save_model(tiny_models.tiny_bilstm(Sorted), tmp_path)
-    with pytest.raises(ModelError, match="the operation TopKV2 in Sorted has no light form"):
+@keras.saving.register_keras_serializable("tests")
+class Remainders(layers.SyntaxEncoder):
+    def encode(self, forest, relations, frames):
+        return tf.gather(self.relation_vectors(relations) % 1, frames[:, 0])
+
+
+@pytest.mark.parametrize(
+    ("syntax", "cause"),
+    [
+        (Sorted, "the operation TopKV2 in Sorted has no light form"),
+        (Remainders, "the light form does not run"),
+    ],
+)
+def test_what_onnx_cannot_do_is_explained(syntax, cause, tmp_path):
+    models.save_model(tiny_models.tiny_bilstm(syntax, detector_units=0), tmp_path)
+    with pytest.raises(ModelError) as caught:
         add_light_form(tmp_path)
+    assert caught.value.cause.startswith(cause)
 
 
 def test_packed_products_cannot_saturate(tmp_path, monkeypatch):

@@ -81,10 +81,10 @@ def test_every_backend_and_an_ensemble_give_the_same_extras(corpus, tmp_path):
     model = lisa_with_heads(corpus)
     models.save_model(model, tmp_path / "saved", COLUMNS)
     add_light_form(tmp_path / "saved")
-    export_model(models.load_model([tmp_path / "saved"] * 2), tmp_path / "export")
+    export_model(model, tmp_path / "export")
     words = [list(sentence.words) for sentence in corpus[:5]]
     predicates = [[frame.predicate for frame in sentence.frames] for sentence in corpus[:5]]
-    expected = lisa_tf.load(tmp_path / "saved", runtime="tensorflow").label(words, predicates)
+    expected = lisa_tf.load([tmp_path / "saved"] * 2).label(words, predicates)  # An ensemble.
     for result in expected:
         assert legalize(result["extras"]["chunks"]) == tuple(result["extras"]["chunks"])
         assert len(result["extras"]["tags"]) == len(result["words"])

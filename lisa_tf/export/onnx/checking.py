@@ -15,10 +15,12 @@ import tensorflow as tf
 from lisa_tf.corpus import Sentence, read_corpus
 from lisa_tf.errors import ModelError
 from lisa_tf.export.onnx.network import network_outputs
+from lisa_tf.export.onnx.tracing import CURE
 from lisa_tf.features.batch import make_batch
 from lisa_tf.labeler.backends.light import LightBackend
 from lisa_tf.models import Model
 from lisa_tf.ops import NEVER
+from lisa_tf.storage.light_form import LightForm
 
 _SAMPLE = Path(__file__).parents[2] / "bundled/sample-dev.bio"
 _SENTENCES = 12
@@ -35,12 +37,18 @@ IN_FLOAT32 = Tolerance(0.99, 0.01)
 IN_INT8 = Tolerance(0.5, 0.2)
 
 
-def check_against_keras(backend: LightBackend, model: Model, tolerance: Tolerance) -> None:
-    """Raises a `ModelError` unless the two agree on a few sentences."""
+def check_against_keras(
+    form: LightForm, directory: Path, model: Model, tolerance: Tolerance
+) -> None:
+    """Raises a `ModelError` unless a form and the model saved in `directory` agree on a sample."""
     batch = make_batch(_sample_sentences(model))
     frames = np.argwhere(batch.predicates == 1)
-    encoded = backend.encode(batch)
-    found = encoded.known | backend.score_frames(encoded, frames)
+    try:
+        backend = LightBackend(directory, form)
+        encoded = backend.encode(batch)
+        found = encoded.known | backend.score_frames(encoded, frames)
+    except Exception as error:  # ONNX Runtime's errors have no narrower base class.
+        raise ModelError(f"the light form does not run ({str(error)[:300]})", CURE) from error
 
     tensors = tf.nest.map_structure(tf.constant, batch)
     tensors = tensors._replace(words=model.repair(tensors.words))
@@ -55,7 +63,7 @@ def check_against_keras(backend: LightBackend, model: Model, tolerance: Toleranc
         is_real = masks.get(name, mask)
         if not _agree(found[name][is_real], tensor.numpy()[is_real], tolerance):
             cause = f"the light form gives other scores than Keras does ({name})"
-            raise ModelError(cause, "Check that the model's code draws no random numbers.")
+            raise ModelError(cause, CURE)
 
 
 def _agree(found: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> bool:

@@ -122,7 +122,7 @@ def _subscript(
     def is_set(kind: str, place: int) -> bool:
         return bool(operation.get_attr(f"{kind}_mask") >> place & 1)
 
-    strides, rank = t.static(operation, 3), operation.inputs[0].shape.rank
+    strides, rank = t.static(operation, 3), t.rank(operation, 0)
     subscripted = sum(not is_set("new_axis", place) for place in range(len(strides)))
     axis = 0  # Where the next subscript applies, in the result so far.
     for place, stride in enumerate(strides):
@@ -146,14 +146,14 @@ def _subscript(
 def _gather(
     t: Tracer, operation: tf.Operation, table: Value, ids: Value, *has_axis: Value
 ) -> Value:
-    rank, batch_dims = operation.inputs[0].shape.rank, operation.get_attr("batch_dims")
-    batch_dims += operation.inputs[1].shape.rank if batch_dims < 0 else 0
+    rank, batch_dims = t.rank(operation, 0), operation.get_attr("batch_dims")
+    batch_dims += t.rank(operation, 1) if batch_dims < 0 else 0
     axis = t.static(operation, 2) % rank if has_axis else batch_dims
     if not batch_dims:
         return table.take(ids, axis) if axis else t.take_rows(table, ids)
     if axis != batch_dims:
         raise t.refusal(operation)
-    if rank == operation.inputs[1].shape.rank == axis + 1:
+    if rank == t.rank(operation, 1) == axis + 1:
         return table.pick(ids)
     return op("GatherND", table, ids.expand(-1), batch_dims=batch_dims)
 
@@ -173,7 +173,7 @@ def _one_hot(
     t: Tracer, operation: tf.Operation, ids: Value, depth: Value, on: Value, off: Value
 ) -> Value:
     """ONNX's own would count an id of -1 from the end, where TensorFlow gives a row of `off`."""
-    if operation.get_attr("axis") not in (-1, operation.inputs[0].shape.rank):
+    if operation.get_attr("axis") not in (-1, t.rank(operation, 0)):
         raise t.refusal(operation)
     is_on = op("Equal", ids.expand(-1), _count_up(depth))
     if (t.static(operation, 2), t.static(operation, 3)) == (1, 0):
@@ -205,7 +205,7 @@ def _segment_sum(
     t: Tracer, operation: tf.Operation, rows: Value, ids: Value, count: Value
 ) -> Value:
     # TensorFlow drops the rows of negative segments. Here they go to an extra first one.
-    row_shape = op("Shape", rows, start=operation.inputs[1].shape.rank)
+    row_shape = op("Shape", rows, start=t.rank(operation, 1))
     zeros = op("Expand", rows.like(0), concat([count.expand(0) + 1, row_shape]))
     sums = op("ScatterND", zeros, op("Max", ids + 1, 0).expand(-1), rows, reduction="add")
     return op("Slice", sums, [1], [_END])

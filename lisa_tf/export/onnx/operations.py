@@ -100,8 +100,8 @@ def _cumsum(t: Tracer, operation: tf.Operation, inputs: Value, axis: Value) -> V
 def _matmul(t: Tracer, operation: tf.Operation, *inputs: Value) -> Value:
     flags = ("transpose_a", "transpose_b") if operation.type == "MatMul" else ("adj_x", "adj_y")
     sides = []
-    for value, tensor, flag in zip(inputs, operation.inputs, flags, strict=True):
-        *batch, rows, columns = range(tensor.shape.rank)
+    for number, (value, flag) in enumerate(zip(inputs, flags, strict=True)):
+        *batch, rows, columns = range(t.rank(operation, number))
         sides.append(value.transpose(*batch, columns, rows) if operation.get_attr(flag) else value)
     return t.multiply(*sides)
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from lisa_tf.export.onnx.checking import IN_FLOAT32, IN_INT8, check_against_keras
 from lisa_tf.export.onnx.network import make_light_form
 from lisa_tf.files import CHECKSUMS, write_checksums
-from lisa_tf.labeler.backends.light import LightBackend
 from lisa_tf.models import load_model
 from lisa_tf.storage.light_form import write_form
 from lisa_tf.storage.saved import SCALE, read_arrays, read_manifest
@@ -21,10 +20,10 @@ def add_light_form(directory: Path) -> None:
     model, arrays = load_model(directory), read_arrays(directory, read_manifest(directory))
     # The noise of 8-bit products could hide a small mistake, so it is first checked without them.
     form = make_light_form(model, arrays, int8_products=False)
-    check_against_keras(LightBackend(directory, form), model, IN_FLOAT32)
+    check_against_keras(form, directory, model, IN_FLOAT32)
     if any(name.endswith(SCALE) for name in arrays):
         form = make_light_form(model, arrays)
-        check_against_keras(LightBackend(directory, form), model, IN_INT8)
+        check_against_keras(form, directory, model, IN_INT8)
     write_form(directory, form)
     (directory / CHECKSUMS).unlink()
     write_checksums(directory)

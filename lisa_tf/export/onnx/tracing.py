@@ -67,8 +67,10 @@ def trace(
             try:
                 outputs = function(tracer)
             except ModelError as error:
-                # Keras adds each enclosing layer's arguments to an error's message.
-                raise ModelError(error.cause, error.cure) from None
+                # Keras makes a new error in each enclosing layer, with that layer's arguments.
+                while isinstance(error.__context__, ModelError):
+                    error = error.__context__
+                raise error from None
         return {name: tracer.value(tensor) for name, tensor in outputs.items()}
 
 
@@ -143,6 +145,12 @@ class Tracer:
         if array is None:
             raise self.refusal(operation)
         return array.tolist()
+
+    def rank(self, operation: tf.Operation, number: int) -> int:
+        """Returns how many axes an input has, which must be known."""
+        if (rank := operation.inputs[number].shape.rank) is None:
+            raise self.refusal(operation)
+        return rank
 
     def refusal(self, operation: tf.Operation) -> ModelError:
         """Returns the error for an operation that cannot be converted, naming its layer."""
