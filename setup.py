@@ -39,7 +39,7 @@ TOOLS = [
     "matplotlib>=3.10",
     "pooch>=1.8",
 ]
-SERVER = ["fastapi>=0.110", "uvicorn>=0.30"]
+SERVER = ["fastapi>=0.110", "h11>=0.14", "uvicorn>=0.30"]
 DASK = ["dask[distributed]>=2025.1"]
 TRAINING = [
     "gin-config>=0.5,<0.6",

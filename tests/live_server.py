@@ -9,29 +9,27 @@ import urllib3
 from lisa_tf.server.running import listen, make_server
 
 
-class GatedBackend:
-    """Wraps a backend. It records each batch, and can make batches wait for a permit."""
+class Gate:
+    """Takes the place of a labeler's `annotate`, which the server calls once for each batch.
 
-    def __init__(self, backend):
-        self.backend = backend
-        self.batches = []  # The words of each that has started.
-        self.run = backend  # A test may put something else in its place.
-        self._permits = None
+    Attributes:
+        batches: The words of each batch that has started.
+        run: What labels a batch. A test may put something else in its place.
+    """
 
-    def __getattr__(self, name):
-        return getattr(self.backend, name)
+    def __init__(self, annotate):
+        self.batches, self.run, self._permits = [], annotate, None
 
-    def __call__(self, batch, *args, **options):
-        self.batches.append(
-            {word.decode() if isinstance(word, bytes) else word for word in batch.words.flat}
-        )
+    def __call__(self, sentences, *args, **options):
+        sentences = list(sentences)
+        self.batches.append({word for sentence in sentences for word in sentence.words})
         if permits := self._permits:
             assert permits.acquire(timeout=60)
-        return self.run(batch, *args, **options)
+        return self.run(sentences, *args, **options)
 
     @contextmanager
     def closed(self):
-        """Yields a function that lets one batch through, and waits for the next to start."""
+        """Holds batches up. Yields a function that lets one through, and awaits the next."""
         self.batches.clear()
         permits = self._permits = threading.Semaphore(0)
 

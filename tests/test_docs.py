@@ -34,7 +34,7 @@ def test_links_lead_to_files_and_headings():
         source = support.ROOT / page
         for link in re.findall(r"\]\(([\w./#-]+)\)", source.read_text()):
             name, _, anchor = link.partition("#")
-            text = (source.parent / name if name else source).read_text()
+            text = (source.parent / name if name else source).read_text(errors="replace")
             headings = re.findall(r"(?m)^#+ (.*)", text)
             slugs = {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in headings}
             assert not anchor or anchor in slugs, f"{page}: {link}"

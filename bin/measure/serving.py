@@ -132,9 +132,8 @@ def measure_filters(texts: Sequence[str], model: str = "bundled", events: str = 
         start = time.perf_counter()
         browser.get(page.as_uri())
         opening = time.perf_counter() - start
-        print(
-            f"{browser.find_element('id', 'count').text}: {size / 1e6:.1f} MB, {opening:.1f} s to open"
-        )
+        shown = browser.find_element("id", "count").text
+        print(f"{shown}: {size / 1e6:.1f} MB, and {opening:.1f} s to open")
         times = [browser.execute_async_script(TIME_A_FILTER, *one) for one in FILTERS * 3]
     print(
         f"A filter takes {statistics.median(times):.0f} ms (median), and {max(times):.0f} at most"

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
@@ -18,11 +18,11 @@ from lisa_tf.views.cells import to_text
 MAX_CHARACTERS = 2_000_000
 """The limit on the text of one upload. It gives about 50,000 events."""
 _CHARACTERS_IN_A_ROW = 20  # What an empty row counts as, so that their number has a limit too.
-_ROWS_SAMPLED, _EXAMPLE_CHARACTERS = 20, 200
+_ROWS_SAMPLED, _COLUMNS_TRIED, _EXAMPLE_CHARACTERS = 20, 5, 200
 
 # Some cures name a flag of the command line. These say what to do in the page.
 _CURES = {
-    "--encoding": "Choose the file's encoding above, or save it as UTF-8.",
+    "--encoding": "If it is text, choose its encoding above. If not, check its suffix.",
     "--": "Mend the file, or read it with the command `lisa events`, which has more options.",
 }
 
@@ -69,10 +69,10 @@ def describe_columns(source: Source) -> list[dict[str, Any]]:
     """Returns a table's columns, each with an example. One is marked as the likeliest text."""
     found = [str(name) for name in columns_of(source) or () if name]
     names = tuple(name for name in found if found.count(name) == 1)
-    if not names:
+    samples = (_first_rows(source, Selection(name, keep=names)) for name in names[:_COLUMNS_TRIED])
+    rows = next(filter(None, samples), [])
+    if not names or (not rows and "words" in names):  # JSON may hold sentences that are split.
         return []
-    outcomes = islice(read_source(source, Selection(names[0], keep=names)), _ROWS_SAMPLED)
-    rows = [outcome.metadata for outcome in outcomes if isinstance(outcome, Document)]
     cells = {name: [to_text(row.get(name)) for row in rows] for name in names}
     wordiest = max(names, key=lambda name: sum(len(cell.split()) for cell in cells[name]))
     named_text = position_of(names, "text")
@@ -84,6 +84,12 @@ def describe_columns(source: Source) -> list[dict[str, Any]]:
         }
         for name in names
     ]
+
+
+def _first_rows(source: Source, selection: Selection) -> list[Mapping[str, Any]]:
+    """Returns none if the selected column cannot be text, as a list in JSON cannot."""
+    outcomes = islice(read_source(source, selection), _ROWS_SAMPLED)
+    return [outcome.metadata for outcome in outcomes if isinstance(outcome, Document)]
 
 
 def describe_error(error: LisaError) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 
 from lisa_tf.corpus.propbank.meanings import Meanings
 from lisa_tf.corpus.sentence import Sentence
-from lisa_tf.corpus.tags import kind_of
+from lisa_tf.corpus.tags import kind_of, to_spans
 from lisa_tf.documents.document import Document
 from lisa_tf.documents.english import function_of
 from lisa_tf.documents.readers import SUFFIXES, TABLE_FORMATS
@@ -140,21 +140,38 @@ class _EventView:
         return [n for n, word in enumerate(self._sentence.offsets or ()) if start <= word[0] < end]
 
     def _spans(self, meanings: Meanings, is_subject: bool) -> Iterator[tuple[int, int, str, str]]:
-        """Yields the start, end, colour and name of the action and of each of its roles."""
-        row, length = self._row, len(self._sentence.text or "")
+        """Yields the start, end, colour and name of the action and of each of its roles.
+
+        The action comes last.
+        """
+        row = self._row
         for argument in row["arguments"]:
-            start, end = argument["start"] - self._origin, argument["end"] - self._origin
-            if start < 0 or end > length:
-                continue  # An item of a list takes its agent from an earlier sentence.
             role = argument["role"]
             if argument in self._sides["agent"]:
-                yield start, end, "a0", "who"
+                colour, name = "a0", "who"
             elif argument in self._sides["patient"]:
-                yield start, end, "a1", "who or what" if is_subject else "to whom or what"
+                colour, name = "a1", "who or what" if is_subject else "to whom or what"
             else:
+                colour = "n" if role == "ARGM-NEG" else colour_of(role)
                 name = explain_role(role, row["roleset"], meanings) or "other detail"
-                yield start, end, "n" if role == "ARGM-NEG" else colour_of(role), name
+            yield from ((start, end, colour, name) for start, end in self._pieces_of(argument))
         yield row["start"] - self._origin, row["end"] - self._origin, "v", "did what"
+
+    def _pieces_of(self, argument: dict[str, Any]) -> list[tuple[int, int]]:
+        """Returns where an argument is in the sentence. An interrupted one has several pieces."""
+        start, end = argument["start"] - self._origin, argument["end"] - self._origin
+        if start < 0 or end > len(self._sentence.text or ""):
+            return []  # An item of a list takes its agent from an earlier sentence.
+        offsets, predicate = self._sentence.offsets or (), self._words_in(self._row)
+        pieces = [
+            (max(offsets[span.start][0], start), min(offsets[span.end - 1][1], end))
+            for frame in self._sentence.frames or ()
+            if frame.predicate in predicate
+            for span in to_spans(frame.tags)
+            if span.role.removeprefix("C-") == argument["role"]
+        ]
+        pieces = [(first, last) for first, last in pieces if first < last]
+        return pieces if len(pieces) > 1 else [(start, end)]
 
     def _is_patient_the_subject(self) -> bool:
         """In "prices fell" and "the soup is cold" nobody acts, and the patient is read first."""

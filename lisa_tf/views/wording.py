@@ -8,7 +8,7 @@ from lisa_tf.documents.english import forms_of, function_of
 # PropBank gives each numbered role of a roleset one of these function tags.
 _FUNCTIONS = {
     "PAG": "doer",
-    "PPT": "who or what is affected",
+    "PPT": "who or what it concerns",
     "GOL": "goal or recipient",
     "MNR": "means or manner",
     "PRD": "attribute",

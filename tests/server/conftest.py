@@ -2,7 +2,7 @@ import os
 import shutil
 
 import pytest
-from live_server import GatedBackend, serving
+from live_server import Gate, serving
 from selenium import webdriver
 
 import lisa_tf
@@ -12,8 +12,13 @@ import lisa_tf
 def labeler():
     """It runs one batch at a time, so that a test can tell in which order they run."""
     labeler = lisa_tf.load("bundled-fast", threads=1)
-    labeler.backend = GatedBackend(labeler.backend)
+    labeler.annotate = Gate(labeler.annotate)
     return labeler
+
+
+@pytest.fixture
+def gate(labeler):
+    return labeler.annotate
 
 
 @pytest.fixture(scope="package")

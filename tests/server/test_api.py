@@ -1,18 +1,22 @@
 """The routes of `lisa serve` give what a local model gives."""
 
 import csv
+import gc
 import json
+import shlex
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from urllib.parse import urlencode
 
 import pytest
+import sample_files
 import support
 import urllib3
-from live_server import post
+from live_server import post, wait_until
 
 import lisa_tf
 from lisa_tf.documents import parts
+from lisa_tf.documents.document import Document
 from lisa_tf.server import scheduler, uploads
 
 pytestmark = pytest.mark.xdist_group("server")
@@ -44,6 +48,13 @@ def test_events_come_as_json_or_csv(url, labeler):
     lines = post(f"{url}/events", documents=documents, format="csv").data.decode().splitlines()
     assert [row["modal"] for row in csv.DictReader(lines)] == ["", "will", ""]
     assert "error" not in lines[0]
+
+
+def test_the_manuals_first_example_holds(url):
+    [command] = [block for block in support.examples("docs/serving.md", "sh") if "/events" in block]
+    [shown] = json.loads(support.examples("docs/serving.md", "json")[0])["events"]
+    [event] = post(f"{url}/events", **json.loads(shlex.split(command)[-1])).json()["events"]
+    assert shown.items() <= event.items()
 
 
 def test_a_sentence_past_a_limit_is_reported_in_json_and_in_csv(url):
@@ -93,6 +104,25 @@ def test_mistakes_are_explained(url):
     assert "already in use" in support.refusal("serve", "--port", url.rpartition(":")[2])
 
 
+@pytest.mark.parametrize("suffix", [*sample_files.TABLES, *sample_files.FILES])
+def test_an_upload_of_any_format_gives_its_events_and_is_not_kept(url, suffix):
+    text, choices = "Zebedee sold the farm.", {"name": f"a.{suffix}"}
+    if suffix in sample_files.TABLES:
+        body = sample_files.to_table(suffix, [{"stars": 3, "review": text}])
+        columns = upload(url, "columns", body, **choices)[0]["columns"]
+        assert [tuple(c.values()) for c in columns] == [
+            ("stars", "3", False),
+            ("review", text, True),
+        ]
+        choices["column"] = "review"
+    else:
+        body = sample_files.FILES[suffix]([("paragraph", text)])
+    _, message, end = upload(url, "events", body, **choices)
+    assert [event["cells"]["agent"] for event in message["document"]["events"]] == ["Zebedee"]
+    assert end == {"end": True}
+    wait_until(lambda: not any(type(o) is Document and text in o.text for o in gc.get_objects()))
+
+
 def test_the_parts_of_a_long_upload_are_numbered_as_one_document(url, monkeypatch):
     monkeypatch.setattr(parts, "PART_CHARACTERS", 30)
     monkeypatch.setattr(scheduler, "_WINDOW", 1)
@@ -112,6 +142,6 @@ def test_an_upload_that_cannot_be_read_is_explained_in_the_pages_terms(url, monk
         return upload(url, "events", body, name=name)[-1]["error"]
 
     assert "a.pdf: the file is damaged" in error("a.pdf", b"Mia slept.")
-    assert "Choose the file's encoding" in error("a.txt", "Zoë slept.".encode("cp1252"))
+    assert "choose its encoding" in error("a.txt", "Zoë slept.".encode("cp1252"))
     monkeypatch.setattr(uploads, "MAX_CHARACTERS", 50)
     assert "limit of 50 characters" in error("a.csv", b"text\n" + b"Mia slept.\n" * 9)

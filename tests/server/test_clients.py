@@ -96,32 +96,32 @@ def test_a_client_that_does_not_read_its_reply_is_dropped(impatient, connect):
         wait_until(lambda: connection.sendall(b"\r\n"))
 
 
-def test_a_client_that_waits_for_slow_work_is_not_dropped(impatient, connect, labeler):
-    with labeler.backend.closed():
+def test_a_client_that_waits_for_slow_work_is_not_dropped(impatient, connect, gate):
+    with gate.closed():
         patient = connect(impatient, small("Mia"))
         assert reply_to(connect(impatient, b"{", 9))[0] == 408
     assert reply_to(patient)[0] == 200
 
 
 @pytest.mark.parametrize("route", ["/label", "/page/events"])
-def test_the_work_of_clients_that_leave_is_cancelled(url, connect, labeler, route):
+def test_the_work_of_clients_that_leave_is_cancelled(url, connect, gate, route):
     body, kind = large("Gone"), "application/json"
     if route != "/label":
         body, kind = b"Mia fed the cat and then went home. " * 300, "application/octet-stream"
-    with labeler.backend.closed():
+    with gate.closed():
         leavers = [connect(url, body, route=route, kind=kind) for _ in range(2)]
-        wait_until(lambda: labeler.backend.batches)
+        wait_until(lambda: gate.batches)
         for connection in leavers:
             connection.close()
         settle(url)
     for _ in range(2):  # Work that went on would get a turn between these.
         assert reply_to(connect(url, small("Jo")))[0] == 200
-    assert ["Jo" in words for words in labeler.backend.batches] == [False, True, True]
+    assert ["Jo" in words for words in gate.batches] == [False, True, True]
 
 
-def test_a_small_request_goes_before_the_next_batch_of_large_ones(url, connect, labeler):
-    batches = labeler.backend.batches
-    with labeler.backend.closed() as step:
+def test_a_small_request_goes_before_the_next_batch_of_large_ones(url, connect, gate):
+    batches = gate.batches
+    with gate.closed() as step:
         clients = [connect(url, large("Ann"))]
         wait_until(lambda: batches)
         clients += [
@@ -140,27 +140,27 @@ def test_a_small_request_goes_before_the_next_batch_of_large_ones(url, connect, 
 
 
 def test_one_requests_failure_does_not_reach_those_labelled_with_it(
-    url, connect, labeler, monkeypatch
+    url, connect, gate, monkeypatch
 ):
     def fussy(batch, *args, **options):
-        if "Bad" in labeler.backend.batches[-1]:
+        if "Bad" in gate.batches[-1]:
             raise ModelError("this one fails")
-        return backend(batch, *args, **options)
+        return annotate(batch, *args, **options)
 
-    backend = labeler.backend.backend
-    monkeypatch.setattr(labeler.backend, "run", fussy)
-    with labeler.backend.closed():
+    annotate = gate.run
+    monkeypatch.setattr(gate, "run", fussy)
+    with gate.closed():
         clients = [connect(url, small("Ann"))]
-        wait_until(lambda: labeler.backend.batches)
+        wait_until(lambda: gate.batches)
         clients += [connect(url, small("Bad")), connect(url, small("Cy"))]
         settle(url)
     assert [reply_to(connection)[0] for connection in clients] == [200, 400, 200]
 
 
-def test_past_its_limits_it_refuses_without_waiting_for_the_body(url, connect, labeler):
+def test_past_its_limits_it_refuses_without_waiting_for_the_body(url, connect, gate):
     assert reply_to(connect(url, b"", MAX_BYTES + 1))[0] == 413
     assert reply_to(connect(url, b"", MAX_UPLOAD_BYTES + 1, "/page/events"))[0] == 413
-    with labeler.backend.closed():
+    with gate.closed():
         admitted = [connect(url, small("Mia").ljust(MAX_BYTES)) for _ in range(4)]
         settle(url)
         assert reply_to(connect(url, b"", MAX_BYTES))[0] == 503

@@ -293,20 +293,20 @@ def test_a_server_that_has_stopped_leaves_a_message_and_no_results(page, labeler
 
 
 def test_slow_work_shows_progress_and_can_be_cancelled_and_a_failure_is_told(
-    page, url, labeler, monkeypatch
+    page, url, gate, monkeypatch
 ):
     text = "Mia fed the cat and then went home. " * 150
     page.browser.get(url)
     page.submit("Jo slept.")
     page.wait_for("#count")
-    with labeler.backend.closed() as step:
+    with gate.closed() as step:
         page.submit(text)
-        wait_until(lambda: labeler.backend.batches)
+        wait_until(lambda: gate.batches)
         step()
         assert wait_until(lambda: page.find("progress").get_property("value")) < 0.5
         page.press(Keys.ENTER)  # The focus is on Cancel.
         page.assert_failed(text, "Cancelled")
-    monkeypatch.setattr(labeler.backend, "run", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(gate, "run", lambda *_, **__: 1 / 0)
     page.submit("Jo left.")
     page.assert_failed("Jo left.", "ran into an error")
 

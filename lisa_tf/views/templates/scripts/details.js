@@ -14,7 +14,7 @@ function drawDetails(row, collection, choose) {
       const help = element("small", {}, collection.statuses.get(cell));
       return [statusPill(cell, collection.statuses), " ", help];
     }
-    if (name === "negated") return [negationMark(), " ", element("small", {}, "Said not to happen")];
+    if (name === "negated") return [negationMark(row.cells.status)];
     const outer = name === "within" && row.sentence.document.rows[cell];
     if (!outer) return [displayed(name, cell)];
     const onclick = () => {

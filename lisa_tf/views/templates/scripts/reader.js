@@ -123,7 +123,7 @@ class Reader {
 
   /** Returns the chosen sentence in runs, each of which has one role or none. */
   roles(sentence, characters) {
-    // An interrupted role surrounds others, so the shorter spans are painted over the longer.
+    // One span may lie within another, so the shorter ones are painted over the longer.
     const owners = characters.map(() => null);
     const longestFirst = [...this.chosen.spans].sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
     for (const span of longestFirst) owners.fill(span, span[0], span[1]);
@@ -131,8 +131,8 @@ class Reader {
     for (let start = 0, end = 0; start < characters.length; start = end) {
       while (end < characters.length && owners[end] === owners[start]) end++;
       const words = this.words(sentence, characters, start, end);
-      const hasWords = /[\p{L}\p{N}]/u.test(characters.slice(start, end).join(""));
-      runs.push(...(owners[start] && hasWords ? [this.role(owners[start], words)] : words));
+      const isBlank = !characters.slice(start, end).join("").trim();
+      runs.push(...(owners[start] && !isBlank ? [this.role(owners[start], words)] : words));
     }
     return runs;
   }

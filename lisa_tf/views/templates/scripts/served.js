@@ -45,6 +45,7 @@ async function run(route, parameters, blob, onMessage) {
   showProgress(null);
   showBusy(true);
   try {
+    if (!blob.size) throw new Failure("The file is empty.");
     if (blob.size > Number(settings.maxBytes)) {
       const limit = `${settings.maxBytes / 1e6} MB`;
       throw new Failure(`This page takes up to ${limit}. Split the file, or use the command “lisa events”.`);

@@ -1,7 +1,10 @@
 // The table of events: its columns, its order, its pages and its keyboard.
 "use strict";
 
-const negationMark = () => element("span", {class: "not"}, "NOT");
+/** A bare NOT beside "forbidden" could be misread as "not forbidden". */
+function negationMark(status) {
+  return element("span", {class: "not"}, {forbidden: "MUST NOT", optional: "NEED NOT"}[status] ?? "NOT");
+}
 
 function statusPill(status, statuses) {
   return element("span", {class: "pill", "data-status": status, title: statuses.get(status)}, status);
@@ -82,7 +85,7 @@ class Table {
       title: "Did what",
       style: "action",
       key: row => row.cells.lemma,
-      draw: ({cells}) => (cells.negated ? [negationMark(), " ", cells.lemma] : [cells.lemma]),
+      draw: ({cells}) => (cells.negated ? [negationMark(cells.status), " ", cells.lemma] : [cells.lemma]),
     };
     const status = {
       id: "status",
