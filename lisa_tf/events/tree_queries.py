@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 
 from lisa_tf.corpus.sentence import Sentence
@@ -19,6 +20,8 @@ _UD_NAMES = {
     **{"rcmod": "acl:relcl", "relcl": "acl:relcl", "poss": "nmod:poss", "nn": "compound"},
     **{"prt": "compound:prt", "preconj": "cc:preconj"},
 }
+# A model has few tags and roles, and these are called for every word and argument.
+_kind_of, _long_spelling = lru_cache(512)(kind_of), lru_cache(512)(long_spelling)
 
 
 class Syntax:
@@ -39,7 +42,7 @@ class Syntax:
         blank = ("",) * len(sentence)
         self.words = [word.lower().replace("\u2019", "'") for word in sentence.words]
         self.tags = list(sentence.pos or blank)
-        self.kinds = [kind_of(tag) for tag in self.tags]
+        self.kinds = [_kind_of(tag) for tag in self.tags]
         self.relations = [_UD_NAMES.get(name, name) for name in sentence.relations or blank]
         self.has_tree = bool(sentence.heads and sentence.relations)
         self.heads = [head - 1 for head in sentence.heads or ()] if self.has_tree else []
@@ -50,7 +53,7 @@ class Syntax:
             self._children[head].append(word)
         self.frames = {frame.predicate: frame for frame in sentence.frames or ()}
         self.roles = {
-            word: [Span(long_spelling(role), *ends) for role, *ends in argument_spans(frame.tags)]
+            word: [Span(_long_spelling(role), *ends) for role, *ends in argument_spans(frame.tags)]
             for word, frame in self.frames.items()
         }
         if sentence.text is None or sentence.offsets is None:

@@ -2,7 +2,12 @@
 
 from typing import Literal, NamedTuple
 
-from lisa_tf.events.status.negation import has_negative_adverb, has_negative_complement, is_negative
+from lisa_tf.events.status.negation import (
+    has_negative_adverb,
+    has_negative_complement,
+    is_negative,
+    is_only_delayed,
+)
 from lisa_tf.events.tree_queries import AUXILIARIES, SUBJECTS, Syntax
 from lisa_tf.events.words import markers
 
@@ -43,6 +48,8 @@ def read_clause(syntax: Syntax, word: int, previous: Clause | None) -> Clause:
     form = _form_of(syntax, word, auxiliaries, subject)
     has_not = has_negative_adverb(syntax, word)
     is_past = _is_past(syntax, word, auxiliaries)
+    if has_not and is_past and "never" not in syntax.words and is_only_delayed(syntax, word):
+        has_not = False
     is_shared = False
     if previous and subject is None:
         subject = previous.subject

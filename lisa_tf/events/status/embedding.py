@@ -41,7 +41,10 @@ def of_adverbial(syntax: Syntax, clause: Clause, main: Stance, is_past: bool) ->
         if main.mode == "asked":
             return main.granted()
         return main.granted().under(op.FORESEES if main.mode == "future" else op.SUPPOSES)
-    is_aside = clause.form == "finite" or name == "as"  # "as described above"
+    is_aside = clause.form == "finite" or (name, clause.form) == (
+        "as",
+        "participle",
+    )  # "as described above"
     return main.granted() if is_aside else main.under(op.ACCOMPANIES)
 
 

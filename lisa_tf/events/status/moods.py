@@ -28,7 +28,8 @@ def in_mood(syntax: Syntax, clause: Clause, stance: Stance) -> Stance:
 def _is_question(syntax: Syntax, clause: Clause) -> bool:
     """Whether a main clause asks. In "I paid, so where is it?" only the second one does."""
     has_mark = _has_question_mark(syntax, clause.word)
-    if question_word(syntax, clause.word) == "why" and _is_presupposed(syntax, clause):
+    asks_why = "why" in syntax.words and question_word(syntax, clause.word) == "why"
+    if asks_why and _is_presupposed(syntax, clause):
         return False
     if is_inverted(syntax, clause):
         # People leave the mark out, but "never have I seen" and "so did he" are statements.
@@ -105,10 +106,15 @@ def _has_question_mark(syntax: Syntax, word: int) -> bool:
         text = syntax.words[position]
         if "?" in text:
             return True
-        starts_speech = syntax.tags[position] == "``" and syntax.kinds[position - 1] == "verb"
-        if text in (".", ";", ":") or (starts_speech and is_reporting_verb(syntax, position - 1)):
+        if text in (".", ";", ":") or _starts_speech(syntax, position):
             return False
     return False
+
+
+def _starts_speech(syntax: Syntax, mark: int) -> bool:
+    if syntax.tags[mark] != "``":
+        return False
+    return syntax.words[mark - 1] == "," or is_reporting_verb(syntax, mark - 1)
 
 
 def _is_presupposed(syntax: Syntax, clause: Clause) -> bool:

@@ -5,8 +5,7 @@ from lisa_tf.events.tree_queries import SUBJECTS, Syntax
 from lisa_tf.events.words import markers
 
 _OBLIQUES = ("obl", "obl:agent", "obl:tmod", "obl:npmod", "obl:unmarked")
-# In "he left not because he was bored", the negation denies the reason, and neither event.
-_REASONS = ("because", "until", "since", "if", "when", "unless", "that", "after", "least")
+_AMOUNTS = ("a", "an", "one", "any", "all", "every", "everyone", "everybody", "everything", "even")
 
 
 def has_negative_adverb(syntax: Syntax, word: int) -> bool:
@@ -33,13 +32,18 @@ def has_negative_complement(syntax: Syntax, word: int) -> bool:
 def is_negative(syntax: Syntax, noun: int) -> bool:
     """Whether a noun phrase is like "nobody", "no tenant", "not one" or "neither A nor B"."""
     if _has_negative_determiner(syntax, noun):
-        return True
+        return not any(_is_positive(syntax, other) for other in syntax.children(noun, "conj"))
     if "neither" in syntax.child_words(noun, "cc:preconj", "cc", "advmod"):
         return True
-    first = syntax.subtree(noun, without=("case",)).start
-    if syntax.words[first] == "not" and syntax.word_at(first + 1) not in (*_REASONS, *markers.ONLY):
+    if "not" in syntax.words and _starts_with_not(syntax, noun):
         return True
     return any(_has_negative_determiner(syntax, c) for c in syntax.children(noun, "nmod:poss"))
+
+
+def is_only_delayed(syntax: Syntax, word: int) -> bool:
+    """Whether a negated clause is like "did not arrive until noon", which says that it arrived."""
+    times = syntax.children(word, "obl", "advcl", "advmod")
+    return any(syntax.introducer(time) in ("until", "till") for time in times if time > word)
 
 
 def is_near_miss(syntax: Syntax, word: int) -> bool:
@@ -67,8 +71,10 @@ def _negates(syntax: Syntax, adverb: int, head: int) -> bool:
         return True
     if following in markers.ONLY:
         return following != "only" and _is_warning(syntax, adverb, head)
-    if following in _REASONS and syntax.relations[adverb + 1] in ("mark", "advmod"):
-        return syntax.heads[adverb + 1] != head
+    # "He left not because he was bored" denies the reason, and neither event.
+    is_next_own = following not in ("", "to", "ta") and syntax.heads[adverb + 1] == head
+    if is_next_own and (syntax.relations[adverb + 1] == "mark" or following in ("when", "least")):
+        return False
     # "Whether or not it rains" leaves both open.
     return syntax.word_at(adverb - 1) != "or" or "whether" not in syntax.words[:adverb]
 
@@ -91,6 +97,19 @@ def _is_warning(syntax: Syntax, negation: int, head: int) -> bool:
         return True
     is_order = syntax.word_at(negation - 1) == "do" and not syntax.children(head, *SUBJECTS)
     return is_order or syntax.word_at(negation + 2) == "yet"
+
+
+def _starts_with_not(syntax: Syntax, noun: int) -> bool:
+    """True for "not one guest" and "not on any account", and false for "not long after"."""
+    first = syntax.subtree(noun, without=("case",)).start
+    is_amount = syntax.word_at(first + 1) in _AMOUNTS or "any" in syntax.child_words(noun, "det")
+    return syntax.words[first] == "not" and is_amount
+
+
+def _is_positive(syntax: Syntax, conjunct: int) -> bool:
+    """Tells "no refund but a voucher" from "no refund or voucher"."""
+    determiners = {*syntax.child_words(conjunct, "det", "nummod")} - {"no", "any"}
+    return bool(determiners) and "nor" not in syntax.child_words(conjunct, "cc")
 
 
 def _has_negative_determiner(syntax: Syntax, noun: int) -> bool:
