@@ -55,11 +55,11 @@ def continue_lead_in(syntax: Syntax, verb: int) -> bool:
 
 def _may_be_an_auxiliary(syntax: Syntax, verb: int) -> bool:
     following = syntax.word_at(verb + 1)
-    if syntax.words[verb] == "need":
+    if syntax.lemma(verb) in ("need", "do"):
         return following in NOT
     if syntax.words[verb] in ("have", "has", "had"):
         return following in (*NOT, ":") and syntax.tags[verb] != "VB"
-    return syntax.tags[verb] == "MD" or syntax.lemma(verb) == "do"
+    return syntax.tags[verb] == "MD"
 
 
 def _has_aside(syntax: Syntax, auxiliary: int) -> bool:

@@ -1,12 +1,10 @@
 """Reads a lead-in, such as "The tenant shall not:", by completing it with a stand-in verb."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from lisa_tf.corpus.tags import Span
 from lisa_tf.events.lists.inline import continue_lead_in
 from lisa_tf.events.phrases import Phrase, phrase_at
-from lisa_tf.events.quotations import Quotation
 from lisa_tf.events.sources import is_reporting_verb
 from lisa_tf.events.status.lookup import look_up
 from lisa_tf.events.status.reading import LeadIn
@@ -17,6 +15,9 @@ from lisa_tf.events.words import governors, markers
 from lisa_tf.events.words import operators as op
 from lisa_tf.events.words.permission import PARTIES
 
+_OF_A_SENTENCE = "VBZ"
+"""The tag that the added verb gets where the items are whole sentences."""
+
 
 def read_lead_in(scope: Scope) -> LeadIn | None:
     """Returns what a verb would get if it came at the end of a sentence, or `None` if nothing."""
@@ -25,26 +26,38 @@ def read_lead_in(scope: Scope) -> LeadIn | None:
     if not words:
         return None
     if not {"if", "unless"}.isdisjoint(words[-2:]):
-        last = len(syntax) - 1 - (syntax.words[-1] == ":")
+        last = _last_word(syntax, len(syntax))
         pronoun = Phrase("", syntax, (Span("", last, last + 1),))
-        is_pronoun = syntax.tags[last] == "PRP"
-        return LeadIn(Stance().under(op.SUPPOSES), pronoun if is_pronoun else None, (), True)
-    completed = _with_a_verb(syntax)
-    verb = len(syntax)
-    if not continue_lead_in(completed, verb) and not _continue_governor(completed, verb):
-        return _of_the_following(scope)
-    quoted: Mapping[int, Quotation] = scope.quoted
+        subject = pronoun if syntax.tags[last] == "PRP" else None
+        return LeadIn(Stance().under(op.SUPPOSES), subject, takes_sentences=True)
+    completed, verb = _with_a_verb(syntax), len(syntax)
+    if continue_lead_in(completed, verb) or _continue_last_word(completed, verb):
+        lead_in = _of_added_verb(scope, completed)
+        # After "Remember:" the items are orders in their own right.
+        return lead_in if lead_in.subject or lead_in.stance != Stance() else None
+    return _of_the_following(scope)
+
+
+def _last_word(syntax: Syntax, end: int) -> int:
+    """Returns the position of the last word before `end`, not counting a colon."""
+    return end - 2 if end > 1 and syntax.words[end - 1] == ":" else end - 1
+
+
+def _of_added_verb(scope: Scope, completed: Syntax) -> LeadIn:
+    verb, quoted = len(scope.syntax), dict(scope.quoted)
     if verb - 1 in quoted:
-        quoted = {**quoted, verb: quoted[verb - 1]}
+        quoted[verb] = quoted[verb - 1]
     completed_scope = Scope(completed, quoted, scope.lead_in, scope.in_contract)
     reading = completed_scope.of(verb)
-    subject = _subject_of(completed_scope, verb)
-    phrase = None if subject is None else phrase_at(completed, subject)._replace(syntax=syntax)
-    if phrase and phrase.spans[0].end > verb:
-        phrase = None
-    inherited = scope.lead_in.subject if scope.lead_in else None
-    takes_sentences = completed.tags[verb] == "VBZ"
-    return LeadIn(reading.stance, phrase or inherited, reading.modals, takes_sentences)
+    subject = scope.lead_in.subject if scope.lead_in else None
+    if (noun := _subject_of(completed_scope, verb)) is not None:
+        phrase = phrase_at(completed, noun)
+        if not phrase.covers(completed, verb):
+            subject = phrase._replace(syntax=scope.syntax)
+    takes_sentences = completed.tags[verb] == _OF_A_SENTENCE
+    return LeadIn(
+        reading.stance, None if takes_sentences else subject, reading.modals, takes_sentences
+    )
 
 
 def _with_a_verb(syntax: Syntax) -> Syntax:
@@ -61,34 +74,30 @@ def _with_a_verb(syntax: Syntax) -> Syntax:
     return Syntax(sentence, syntax.number)
 
 
-def _continue_governor(syntax: Syntax, verb: int) -> bool:
-    """Attaches the verb to a last word that governs it: "Acme denies that:", "We recommend:"."""
-    last = verb - 1 - (syntax.words[verb - 1] == ":")
-    # The verb's tag says what form the items take: VBZ is for whole sentences.
-    is_subject = last >= 0 and (syntax.tags[last] == "PRP" or syntax.words[last] in PARTIES)
-    if is_subject and syntax.relations[last] in ("root", "nsubj"):
-        syntax.tags[verb] = "VBP"
-        syntax.attach(last, verb, "nsubj")  # "Last year we:"
-        return True
-    if syntax.word_at(last) in ("never", "not"):
-        syntax.attach(last, verb, "advmod")
-        return True
-    has_that = syntax.word_at(last) == "that"
-    speaking = last - has_that
-    if speaking >= 0 and (
-        syntax.is_clause(speaking) if has_that else _only_reports(syntax, speaking)
+def _continue_last_word(syntax: Syntax, verb: int) -> bool:
+    """Joins the added verb to the last word, in the form that this word asks for, if it can."""
+    last = _last_word(syntax, verb)
+    text = syntax.words[last]
+    if (syntax.tags[last] == "PRP" or text in PARTIES) and syntax.relations[last] in (
+        "root",
+        "nsubj",
     ):
-        syntax.tags[verb] = "VBZ"
-        syntax.attach(verb, speaking, "ccomp")
-        return True
-    if last < 0 or not syntax.is_clause(last):
+        tag, arc = "VBP", (last, verb, "nsubj")  # "Last year we:"
+    elif text in markers.NOT:
+        tag, arc = "VB", (last, verb, "advmod")  # "Never:"
+    elif text == "that" and last > 0 and syntax.is_clause(last - 1):
+        tag, arc = _OF_A_SENTENCE, (verb, last - 1, "ccomp")  # "Acme denies that:"
+    elif _only_reports(syntax, last):
+        tag, arc = _OF_A_SENTENCE, (verb, last, "ccomp")  # "She said:"
+    elif syntax.is_clause(last) and look_up(governors.OF_A_GERUND_OR_NOUN, syntax, last):
+        tag, arc = "VBG", (verb, last, "xcomp")  # "We recommend:"
+    elif syntax.is_clause(last) and look_up(governors.OF_AN_INFINITIVE, syntax, last):
+        tag, arc = "VB", (verb, last, "xcomp")  # "The tenant agrees:"
+    else:
         return False
-    is_gerund = bool(look_up(governors.OF_A_GERUND_OR_NOUN, syntax, last))
-    if is_gerund or look_up(governors.OF_AN_INFINITIVE, syntax, last):
-        syntax.tags[verb] = "VBG" if is_gerund else "VB"
-        syntax.attach(verb, last, "xcomp")
-        return True
-    return False
+    syntax.tags[verb] = tag
+    syntax.attach(*arc)
+    return True
 
 
 def _only_reports(syntax: Syntax, word: int) -> bool:
@@ -104,16 +113,22 @@ def _of_the_following(scope: Scope) -> LeadIn | None:
         if text in markers.FORBIDDING and syntax.relations[word] in ("amod", "root"):
             return LeadIn(Stance().under(op.FORBIDS))
     for word in range(len(syntax)):
-        if syntax.words[word] not in ("following", "these", "below", "follows"):
+        if syntax.words[word] == "do" and word == _last_word(syntax, len(syntax)):
+            above = word  # "What you must not do:"
+        elif syntax.words[word] in ("following", "these", "below", "follows"):
+            above = syntax.heads[word]
+        else:
             continue
-        verb = next((w for w in syntax.way_up(syntax.heads[word]) if syntax.is_clause(w)), ROOT)
+        verb = next((w for w in syntax.way_up(above) if syntax.is_clause(w)), ROOT)
         if verb == ROOT:
             continue
         reading = scope.of(verb)
         if operator := look_up(governors.OF_A_GERUND_OR_NOUN, syntax, verb):
             if (stance := reading.stance.under(operator)).is_rule and not operator.presupposes:
                 return LeadIn(stance)
-        elif reading.stance.is_rule and syntax.lemma(verb) in markers.DOING:
+        elif (reading.stance.is_rule or reading.stance.negated) and syntax.lemma(
+            verb
+        ) in markers.DOING:
             subject = _subject_of(scope, verb)
             phrase = None if subject is None else phrase_at(syntax, subject)
             return LeadIn(reading.stance, phrase, reading.modals)

@@ -28,6 +28,7 @@ def _of_construction(syntax: Syntax, governor: int, verb: int) -> Operator | Non
     """Returns the operator of the first construction that matches."""
     marks = syntax.child_words(verb, "mark", "cc")
     is_name = syntax.tags[governor].startswith("NNP") and not syntax.is_clause(governor)
+    is_a_right = syntax.kinds[governor] == "noun" and syntax.words[governor] in ("right", "rights")
     constructions = (
         ("but" in marks, op.ACCOMPANIES),  # had no choice but to sell
         ("whether" in marks or question_word(syntax, verb), op.CONSIDERS),  # how to sell
@@ -37,6 +38,7 @@ def _of_construction(syntax: Syntax, governor: int, verb: int) -> Operator | Non
         (_takes_time(syntax, governor), op.IMPLIES),  # took a year to sell
         (_is_errand(syntax, governor, verb), op.SETS_OUT),  # rang to complain
         (_is_ranked(syntax, governor), op.ACCOMPANIES),  # the first firm to sell
+        (is_a_right, op.ALLOWS),  # the right to sell, unlike "was right to sell"
         (syntax.lemma(governor) == "use", op.USES),  # used an agent to sell
         (is_name and syntax.heads[governor] == ROOT, op.FORESEES),  # Acme to sell Beta
         (syntax.words[verb : verb + 2] == ["do", "with"], op.IMPLIES),  # has a lot to do with

@@ -105,7 +105,8 @@ class Scope:
         word, lead_in = clause.word, self.lead_in
         if lead_in and _is_item(self.syntax, clause, lead_in):
             stance = lead_in.stance
-            return Reading(clause, stance, stance, stance, lead_in.modals, lead_in=lead_in)
+            own = in_mood(self.syntax, clause, stance) if lead_in.takes_sentences else stance
+            return Reading(clause, stance, own, stance, lead_in.modals, lead_in=lead_in)
         handed = Stance()
         if governor != ROOT and self.quoted.get(word) is self.quoted.get(governor):
             handed = self._readings[governor].handed.granted()

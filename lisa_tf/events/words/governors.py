@@ -2,7 +2,7 @@
 
 An entry is a lemma or a word as written, and may end in the particle or preposition that goes with
 it. A noun also counts as its verb, if their roleset is the same. The lists of verbs that presuppose
-or deny their clause were checked against MegaVeridicality (White and Rawlins 2018).
+or deny their clause draw on MegaVeridicality (White and Rawlins 2018).
 """
 
 from lisa_tf.events.words import operators as op
@@ -29,7 +29,7 @@ OF_A_CLAUSE = word_table(
             make_sure verify follow entail clear obvious evident plain apparent proof result""",
         op.IMPLIES: """be true case happen turn_out transpire remain truth problem point thing let
             make have get""",
-        op.IMPLIES_NOT: "false untrue myth lie wrong",
+        op.IMPLIES_NOT: "false untrue myth lie",
         op.REFUSES: "pretend feign fake fabricate disprove",
         op.SAYS: """say claim state tell write report announce add explain note argue allege insist
             maintain contend assert admit acknowledge concede confess confirm disclose testify swear
@@ -87,8 +87,7 @@ OF_AN_INFINITIVE = word_table(
         op.FORESEES: """about set due bound poised schedule slate destined sure certain going gon
             on_track""",
         op.PREDICTS: "expect predict forecast project promise pledge vow swear",
-        op.MAY_HAPPEN: """likely liable apt prone possible stand opportunity potential way capacity
-            ability afford""",
+        op.MAY_HAPPEN: "likely apt prone possible stand potential way capacity ability afford",
         op.MAY_NOT_HAPPEN: "unlikely impossible inability",
         op.CONSIDERS: "hard difficult tough tricky threaten threat learn teach tempt",
         op.OPINES: "seem appear",
@@ -104,14 +103,14 @@ OF_AN_INFINITIVE = word_table(
         op.CHOOSES: "choose opt elect",
         op.REQUIRES: """require oblige obligate need order command instruct direct tell mandate
             demand insist necessary essential important vital crucial imperative mandatory
-            compulsory obligatory duty obligation responsibility requirement responsible
+            compulsory obligatory duty obligation responsibility requirement responsible liable
             sentence""",
         op.EXPECTS: "supposed ought",
         op.UNDERTAKES: "agree undertake covenant commit",
         op.FORBIDS: "forbid prohibit ban illegal unlawful offence offense crime",
         op.ALLOWS: """lets allow permit authorize authorise entitle license empower free welcome
             eligible permissible legal lawful okay ok fine acceptable permission authority
-            entitlement licence freedom liberty option discretion right_to""",
+            entitlement licence freedom liberty option discretion""",
         op.EXEMPTS: "unnecessary optional needless",
     }
 )
