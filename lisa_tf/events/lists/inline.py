@@ -14,7 +14,9 @@ def join_list_items(syntax: Syntax) -> None:
     starts = [word + 1 for word in range(len(syntax)) if _precedes_an_item(syntax, word)]
     verbs = []
     for word in starts:
-        while word < len(syntax) and syntax.tags[word] in ("RB", "CC", ","):
+        while word < len(syntax) and (
+            syntax.tags[word] in ("RB", "CC") or _is_marker(syntax, word)
+        ):
             word += 1
         is_verb = word < len(syntax) and syntax.tags[word] in ("VB", "VBP", "VBG")
         if is_verb and syntax.clause_of(word) not in verbs:
@@ -25,6 +27,13 @@ def join_list_items(syntax: Syntax) -> None:
         for verb in verbs[1:]:
             if not any(verbs[0] < subject for subject in syntax.children(verb, *SUBJECTS)):
                 syntax.attach(verb, verbs[0], "conj")
+
+
+def _is_marker(syntax: Syntax, word: int) -> bool:
+    """Whether a word is punctuation, or the number or letter of an item."""
+    text = syntax.words[word]
+    is_closed = syntax.word_at(word + 1) in (")", "]", ".") and bool(_ENUMERATOR.fullmatch(text))
+    return is_closed or syntax.tags[word] == "LS" or not any(map(str.isalnum, text))
 
 
 def _precedes_an_item(syntax: Syntax, word: int) -> bool:
@@ -39,9 +48,7 @@ def continue_lead_in(syntax: Syntax, verb: int) -> bool:
     Returns:
         Whether there is such a clause.
     """
-    words = [w for w in range(verb) if syntax.words[w].strip("()[],:;-\u2013\u2014")]
-    if words and words[-1] + 1 < verb and syntax.words[words[-1] + 1] == ")":
-        words.pop()  # The first item's number.
+    words = [word for word in range(verb) if not _is_marker(syntax, word)]
     verbs = [w for w in words if syntax.kinds[w] == "verb"]
     if words and syntax.words[words[-1]] in ("to", "from"):
         return _continue_infinitive(syntax, words, verb)
