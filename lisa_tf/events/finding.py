@@ -43,8 +43,7 @@ def find_events(document: Document) -> Findings:
         scope = Scope(syntax, quoted[number], lists.lead_in_of(syntax, block), in_contract)
         drafts = draft_events(syntax)
         for draft in drafts:
-            reading = scope.of(draft.clause)
-            draft.stance, draft.modals = reading.stance, reading.modals
+            draft.stance, draft.modals = scope.of_event(draft.frame.predicate, draft.clause)
         complete_participants(drafts, scope)
         events.append(drafts)
         if number + 1 < len(sentences):

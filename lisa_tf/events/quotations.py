@@ -117,7 +117,8 @@ def _read_mark(syntax: Syntax, word: int, open_kind: str | None) -> tuple[str, b
     is_after_space = word == 0 or before in ("(", "[") or not syntax.touches_next(word - 1)
     is_before_space = word == len(syntax) - 1 or not syntax.touches_next(word)
     if is_after_space == is_before_space or syntax.sentence.offsets is None:
-        return text, open_kind != text and word < len(syntax) - 1
+        may_open = word < len(syntax) - 1 and syntax.tags[word] != "''"
+        return text, open_kind != text and may_open
     return text, is_after_space
 
 

@@ -19,7 +19,10 @@ def speaker_of(syntax: Syntax, governor: int, subject: int | None) -> Phrase | N
     """Returns who does the saying or believing that a word names, if the sentence tells."""
     for span in syntax.roles.get(governor, ()):
         if span.role == "ARG0":
-            return Phrase("source", syntax, (bare_agent(syntax, referent(syntax, span, governor)),))
+            agent = bare_agent(syntax, referent(syntax, span, governor))
+            if syntax.tags[agent.end - 1] == "POS" and agent.end > agent.start + 1:
+                agent = agent._replace(end=agent.end - 1)  # "Acme's claim"
+            return Phrase("source", syntax, (agent,))
     if syntax.kinds[governor] == "noun":
         subject = syntax.child(governor, "nmod:poss")
     elif syntax.is_passive(governor):

@@ -22,6 +22,8 @@ def over_complement(
     )
     if is_adverbial and is_condition(syntax, clause):
         return None
+    if relation == "acl" and syntax.introducer(clause.word) in ("after", "before", "because"):
+        return None  # "a year after it opened"
     if clause.form == "participle" and syntax.introducer(clause.word):
         return None  # "as stated", "when asked"
     if clause.form == "gerund" or (clause.form == "verbless" and relation != "xcomp"):

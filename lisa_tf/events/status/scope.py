@@ -62,6 +62,18 @@ class Scope:
             self._readings[below] = self._read(below)
         return self._readings[word]
 
+    def of_event(self, predicate: int, clause: int) -> tuple[Stance, tuple[str, ...]]:
+        """Returns the stance and the modals of an event, given the head of its clause."""
+        syntax, reading = self.syntax, self.of(clause)
+        has_two_subjects = bool(syntax.children(clause, "nsubj:outer", "csubj:outer"))
+        if has_two_subjects and predicate == syntax.child(clause, "cop"):
+            # In "the trouble is that it does not fit", "is" stands above the negation.
+            return reading.handed.negate(syntax.word_at(predicate + 1) in markers.NOT), ()
+        is_described = syntax.kinds[predicate] == "noun" and syntax.children(predicate, "amod")
+        if is_described and reading.clause.has_not and syntax.children(predicate, "cop"):
+            return reading.stance.under(op.ACCOMPANIES), ()  # "It was not an easy victory."
+        return reading.stance, reading.modals
+
     def _read(self, word: int) -> Reading:
         """A word is a noun, a further conjunct, a main clause, or a clause below another word."""
         syntax = self.syntax

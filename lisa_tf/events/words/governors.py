@@ -51,7 +51,7 @@ OF_A_CLAUSE = word_table(
         op.MAY_NOT_HAPPEN: "unlikely improbable impossible inconceivable rule_out",
         op.CONSIDERS: """imagine dream fantasize envision picture idea notion theory hypothesis risk
             danger unclear uncertain unsure""",
-        op.SUPPOSES: "assume assuming supposing provided providing condition event assumption",
+        op.SUPPOSES: "assume assuming supposing provided providing assumption",
         op.WANTS: "hope wish pray want prefer hopeful intend desire",
         op.AIMS: "recommend propose urge request ask_that beg",
         op.REQUIRES: """require demand order mandate stipulate decree essential necessary imperative
@@ -124,7 +124,9 @@ OF_A_GERUND_OR_NOUN = word_table(
             forgo fail_in lack""",
         op.PREVENTS: """prevent prevent_from avert stop_from keep_from block_from hinder_from
             deter_from save_from protect_from spare_from preclude preclude_from restrain_from
-            dissuade_from thwart foil hold_from deflect_from distract_from""",
+            dissuade_from thwart foil disable_from exclude_from inhibit_from impede_from
+            obstruct_from hamper_from shield_from suspend_from hold_from deflect_from
+            distract_from""",
         op.REFUSES: """refuse cancel call_off pretend feign fake come_close_to stop_short_of
             fall_short_of""",
         op.CEASES: "stop quit cease give_up discontinue",
@@ -148,8 +150,8 @@ OF_A_GERUND_OR_NOUN = word_table(
             interested_in feel_like commit_to goal_of aim_of purpose_of hope_of intention_of""",
         op.WANTS_NOT: "oppose object_to discourage discourage_from advise_against warn_against",
         op.REQUIRES: "require need demand order mandate mandatory compulsory responsible_for",
-        op.FORBIDS: """forbid prohibit ban bar outlaw disallow forbid_from prohibit_from ban_from
-            bar_from restrict_from enjoin_from disqualify_from illegal unlawful ban_on""",
+        op.FORBIDS: """forbid prohibit ban bar outlaw disallow forbid_from debar_from prohibit_from
+            ban_from bar_from restrict_from enjoin_from disqualify_from illegal unlawful ban_on""",
         op.ALLOWS: "allow permit authorize authorise entitle_to legal",
         op.EXEMPTS: "exempt_from excuse_from relieve_of release_from waive optional",
     }
