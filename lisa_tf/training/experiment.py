@@ -27,6 +27,7 @@ from lisa_tf.layers.embedders.base import Concatenation, Embedder
 from lisa_tf.layers.syntax.base import SyntaxEncoder
 from lisa_tf.layers.syntax.combination import Combination
 from lisa_tf.models import Head, Model
+from lisa_tf.storage.provenance import describe_base
 from lisa_tf.training.new_labels import load_extended
 from lisa_tf.training.optimizers import Adadelta, Adam
 from lisa_tf.training.sources import Source
@@ -229,6 +230,7 @@ class Experiment:
         if self.warm_start:
             model = self._new_model(old.labels, part)
             copy_matching_weights(old, model)
+        model.base_models = (describe_base(base), *old.base_models)
         return model
 
     def base_model(self) -> Path | None:

@@ -24,6 +24,7 @@ def load_extended(directory: StrPath, labels: Labels) -> Model:
     extended = keras.saving.serialize_keras_object(old.labels.extended(labels))
     config = _with_labels(keras.saving.serialize_keras_object(old), extended)
     new = build_model(config, Path(directory))
+    new.base_models = old.base_models
     sources, targets = dict(named_parts(old)), dict(named_parts(new))
     for name, source in sources.items():
         if isinstance(source, keras.Variable):

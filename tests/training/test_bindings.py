@@ -21,6 +21,7 @@ FINE_TUNE = {"--init_from": {"Experiment.init_from": "bundled"}}
 class PassesOn(models.Lisa):
     def __init__(self, *args, extra=0, **kwargs):
         super().__init__(*args, **kwargs)
+        self.extra = extra
 
 
 @gin.register
@@ -137,6 +138,11 @@ def test_a_subclass_gets_the_settings_of_its_base_class():
     assert (model.units, model.indicator, model.input_dropout) == (4, 32, 0.5)
     with pytest.raises(ConfigError, match=r"Unchanged\.units takes its place"):
         resolve("ewt-bilstm-small", lines=[*lines, "BiLstm.units = 8"])
+
+
+def test_those_settings_are_saved_with_the_subclass():
+    model, _ = make_model(TINY, lines=["Experiment.model = @PassesOn"])
+    assert PassesOn.from_config(model.get_config()).sizes == model.sizes
 
 
 def test_a_subclass_that_cannot_take_them_is_refused():

@@ -13,6 +13,7 @@ from tensorboard.backend.event_processing.plugin_event_accumulator import EventA
 from tensorboard.plugins.hparams import metadata
 
 import lisa_tf
+from lisa_tf.models import load_model
 from lisa_tf.storage.runs import Run
 
 pytestmark = pytest.mark.usefixtures("eagerly", "export_without_graph")
@@ -104,6 +105,16 @@ def test_a_rate_from_a_callback_is_the_rate_of_the_updates_after_resuming_too(
     # The same rates, from a schedule in gin: 0.01 for two steps, and then 0.005.
     train("b", Optimization__schedule="@two_stairs", Optimization__learning_rate=0.01)
     assert state_of(tmp_path / "a") == state_of(tmp_path / "b")
+
+
+def test_a_model_checkpoint_holds_the_weights_that_were_scored(train, tmp_path):
+    whole = callbacks.ModelCheckpoint(tmp_path / "{epoch}.keras")
+    best = callbacks.ModelCheckpoint(tmp_path / "best.weights.h5", F1, 0, True, True)
+    train(epochs=1, callbacks=[whole, best])
+    expected, other = load_model(tmp_path / "run"), load_model(Run(tmp_path / "run").newest_model())
+    other.load_weights(tmp_path / "best.weights.h5")
+    for found in (other, keras.saving.load_model(tmp_path / "1.keras")):
+        np.testing.assert_equal(found.get_weights(), expected.get_weights())
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import keras
 import numpy as np
 import pytest
 import support
@@ -52,6 +53,28 @@ def test_schedules_peak_at_the_end_of_their_warm_up():
         factors = [Triangle()(step, total) for step in range(1, total + 1)]
         assert (np.argmax(factors) + 1, max(factors)) == (total // 10, 1)
         assert min(factors) > 0
+
+
+def test_keras_constraints_hold_after_an_update_and_its_embeddings_get_their_rate(eagerly):
+    class Encoder(layers.SyntaxEncoder):
+        def make_weights(self):
+            self.vectors = keras.layers.Embedding(1, 4)
+            self.mix = keras.layers.Dense(4, kernel_constraint=keras.constraints.NonNeg())
+
+        def encode(self, forest, relations, frames, training=False):
+            return self.mix(self.vectors(0 * tf.gather(relations, frames[:, 0])))
+
+    model, strategy = (
+        tiny_models.tiny_bilstm(Encoder, detector_units=0),
+        tf.distribute.get_strategy(),
+    )
+    before = model.syntax.vectors.embeddings.numpy()
+    assert model.syntax.mix.kernel.numpy().min() < 0
+    trainer = Trainer(model, Optimization(learning_rate=0.01, embedding_factor=5), strategy)
+    trainer.step(distribute([[support.TRAIN[:1]]], strategy), 1, 1, 1.0)
+    assert model.syntax.mix.kernel.numpy().min() == 0
+    # Adam's first step moves every weight by its learning rate.
+    np.testing.assert_allclose(abs(model.syntax.vectors.embeddings.numpy() - before), 0.05, 1e-3)
 
 
 def test_an_update_is_the_clipped_gradient_of_all_its_batches_on_all_replicas(mirrored):
