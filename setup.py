@@ -11,7 +11,7 @@ CONFIG_PACKAGES = [
 
 # All that labelling needs. docs/labelling.md has a command that installs these alone.
 LIGHT = [
-    "click>=8.2",
+    "click>=8.3",
     "jinja2>=3.1",
     "numpy>=2",
     "onnxruntime>=1.23",

@@ -43,7 +43,7 @@ def split_files(_context: click.Context, _option: Any, value: str | None) -> lis
     paths: list[str] = []
     for name in (str(Path(name).expanduser()) for name in names):
         files = list_files(name)
-        # A folder stays one path, and so one test file. A pattern stands for its files.
+        # A folder stays one path, so that it is scored as one. A pattern becomes its files.
         paths += [name] if Path(name).is_dir() else map(str, files)
     return paths
 
@@ -60,7 +60,7 @@ def check_one_parse(parse: str, parser: str | None, parse_file: list[str] | None
 
 
 def check_output(target: str, inputs: Iterable[StrPath]) -> None:
-    """Refuses to write over an input, or over what is no plain file."""
+    """Refuses to write over an input, or over anything but a regular file."""
     if target == "-":
         return
     output = Path(target).resolve()
@@ -71,7 +71,7 @@ def check_output(target: str, inputs: Iterable[StrPath]) -> None:
 
 
 def read_parse_files(paths: Sequence[str]) -> Iterator[Sentence]:
-    """Yields the sentences of `--parse_file`, which is CoNLL-U unless it is seen to be another."""
+    """Yields the sentences of `--parse_file`, as CoNLL-U unless another format is recognised."""
     for file in (file for path in paths for file in list_files(path)):
         yield from read_sentences(file, format_of(file, "conllu"))
 

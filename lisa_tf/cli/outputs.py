@@ -65,8 +65,9 @@ class _Unbuffered:
 
 
 def _is_earlier_output(source: Source) -> bool:
+    with Path(source.name).open("rb") as file:
+        if file.read(8) in (b"", b"[\n]\n"):  # JSON with no rows has no columns either.
+            return True
     with suppress(CorpusError):
-        columns = columns_of(source)
-        is_bare = Path(source.name).stat().st_size <= len("[\n]\n")  # JSON with no rows.
-        return (is_bare and not columns) or is_table_of_events(columns or ())
+        return is_table_of_events(columns_of(source) or ())
     return False

@@ -16,6 +16,7 @@ WordClasses = Mapping[str, str]
 """For a word in lower case: a digit for how often it has a capital within a sentence, from 0 for
 hardly ever to 3 for nearly always, and then its commonest POS tag, if that is known."""
 
+_OPENERS = "\"'\u201c\u2018([*_"
 _CLOSERS = "\"'\u201d\u2019)]*_"
 _PICTURE = "\u2600-\u27bf\u2b50\u2b55\U0001f000-\U0001faff"
 _EMOJI = rf"(?:[{_PICTURE}][\ufe0f\u200d]*|[:;=]-?[()DP]+(?!\w)|<3)"
@@ -49,6 +50,7 @@ _FINITE_TAGS = ("VBD", "VBP", "VBZ", "MD")
 _STRAIGHT_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 _SHORT_RUN = re.compile(r"(.)\1{2,}")
 _OPENING_TAGS = ("PRP", "PRP$", "DT", "EX", "WRB", "WP", "CC", "IN", "RB", "UH", *_FINITE_TAGS)
+_GREETING = re.compile(r"\b(?:Hi|Hello|Dear|Thanks|[Rr]egards|Sincerely|Cheers|Best)\b")
 _SAYING = re.compile(
     r"said|says|(ask|shout|exclaim|whisper|call|yell|scream|wonder|demand|add|mutter|answer)(ed|s)"
     r"|(cri|repli|inquir)(ed|es)"
@@ -81,13 +83,7 @@ class Candidates:
         self._chunks: dict[str, Chunk] = {}
 
     def __iter__(self) -> Iterator[int]:
-        texts = self._texts
-        for n in range(1, len(texts)):
-            before, after = texts[n - 1][-1], texts[n][0]
-            is_inside = (before.isalpha() or before == ",") and after.islower()
-            if self._breaks_line(n) or not (is_inside or _TRAILER.fullmatch(texts[n][:20])):
-                is_rule = texts[n] == texts[n - 1] and not texts[n][0].isalnum()  # "* * *"
-                yield from () if is_rule else [n]
+        return filter(self._is_candidate, range(1, len(self._texts)))
 
     def features(self, n: int, first: int) -> list[str]:
         """Describes candidate `n` of the sentence that starts at chunk `first`."""
@@ -95,14 +91,30 @@ class Candidates:
         kind = self._kind(n, left)
         facts = self._facts(n, first, left, right)
         features = [f"{kind}|{fact}" for fact in facts]
-        if kind != "stop":  # Without a stop, the evidence is scarce, and so the kinds share it.
+        if kind != "stop":  # The rare kinds also share weights with a commoner one.
             features += [f"{'open' if kind != 'short' else 'stop'}|{fact}" for fact in facts]
         if self._breaks_line(n):
             group = "ended" if left.has_stop else "open"
             features += [f"{group} line|{fact}" for fact in self._layout(n, left, right)]
         return features
 
+    def _is_candidate(self, n: int) -> bool:
+        before, after = self._texts[n - 1], self._texts[n]
+        if self._breaks_line(n):
+            return True
+        if before[-1].isalpha():
+            is_signature = before[0].isupper() and not after[0].islower()  # "Jo Lee 555-0100"
+            is_address = "://" in before or "@" in before
+            if not (is_signature or is_address or after.lstrip(_OPENERS)[:1].isupper()):
+                return False
+        if before[-1] == ",":  # Only a letter's greeting or its close ends so.
+            nearby = " ".join(self._texts[max(n - 3, 0) : n])
+            return after[0].isupper() and (before[0].isupper() or bool(_GREETING.search(nearby)))
+        is_rule = before == after and not after[0].isalnum()  # As in "* * *".
+        return not (is_rule or _TRAILER.fullmatch(after[:20]))
+
     def _kind(self, n: int, left: Chunk) -> str:
+        """Each kind of candidate has weights of its own. "short" follows an abbreviation."""
         text = self._texts[n - 1]
         if _ENDS_IN_EMOJI.search(text[-8:]):
             return "emoji"
@@ -128,6 +140,11 @@ class Candidates:
         return "listed" if left.word in OTHERS or left.word in TITLES else ""
 
     def _facts(self, n: int, first: int, left: Chunk, right: Chunk) -> list[str]:
+        """Describes the chunks around a gap: `before left | right after`.
+
+        Each fact is a name and some values. A linear model cannot combine facts by itself, so
+        most are combinations already.
+        """
         before, after = self._chunk(n - 2), self._chunk(n + 1)
         sofar = [self._chunk(m) for m in range(max(first, n - _REACH), n)]
         ahead = self._ahead(n)
@@ -142,7 +159,6 @@ class Candidates:
         unclosed = self._unclosed(first, n)
         unknown = left.capitals == "?" and _bucket(len(left.word), (2, 4, 6))
         is_opening = right.shape in ("Xx", "X") and right.tag in _OPENING_TAGS
-        is_last = n + len(ahead) == len(self._texts)
         has_no_words = not any(chunk.word for chunk in sofar)
         return [
             "",
@@ -180,13 +196,6 @@ class Candidates:
             f"rest {rest} {ahead[-1].has_stop} {begins}",
             f"rest titled {rest} {all(chunk.shape != 'x' for chunk in ahead)} {titled} {mark}",
             f"verbs {verbs} {begins}",
-            f"edges {first == 0} {is_last} {mark} {length} {titled}",
-            f"edges, rest {is_last} {rest} {ahead[-1].closing} {begins}",
-            f"words {left.word} {right.word}",
-            f"left words {before.word} {left.word} {mark}",
-            f"right words {right.word} {after.word} {right.shape}",
-            f"marks {before.closing} {mark} {right.shape} {right.closing}",
-            f"long shapes {left.shape}{left.capitals} {mark} {begins} {after.shape} {after.tag}",
             f"unclosed {unclosed} {mark} {start}",
             f"joined {not self._gap(n)} {begins}",
             f"capitals {self._capital_share} {begins}",
@@ -202,6 +211,7 @@ class Candidates:
         lower = _bucket(sum(letter.islower() for letter in nearby), (0, 1, 2))
         begins = f"{right.opening[:1]}{right.shape}{right.capitals}"
         widest = _bucket(max(lengths[line : line + 2]), (24, 35, 50))
+        needed = _bucket(lengths[line] + 1 + len(self._texts[n]), (25, 35, 50))
         is_indented = not self._gap(n).endswith("\n")
         return [
             f"fill {fill} {size}",
@@ -213,6 +223,8 @@ class Candidates:
             f"first {line == 0} {fill} {size} {left.shape} {begins}",
             f"ends {self._text[starts[line + 1] + lengths[line + 1] - 1] in '.!?'} {fill} {begins}",
             f"widest {widest} {len(starts) > 2} {begins}",
+            f"needed {needed} {right.shape}",
+            f"needed, begins {needed} {begins} {line == 0}",
             f"indented {is_indented} {right.shape}",
             f"short {self._abbreviation(n)} {fill}",
         ]

@@ -13,6 +13,7 @@ from pathlib import Path
 import pandas
 import pytest
 import sample_files
+import support
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sample_files import DOCUMENTS, to_csv, to_jsonl, to_pdf, to_table, to_xlsx
@@ -177,6 +178,9 @@ def test_a_page_gives_only_the_text_that_is_seen():
         "Last words",
     ]
     assert blocks("a.html", "") == []
+    assert blocks("a.html", "<pre>Dear Jo,\nI won 5<sup>1</sup></pre>") == [
+        ("paragraph", "Dear Jo,\nI won 5\xb9")
+    ]
     assert blocks("a.html", "<div>" * 5000 + "Deep") == [("paragraph", "Deep")]
 
 
@@ -217,6 +221,8 @@ def zip_bomb():
         ("a.csv.gz", lambda: SAVED["packed.CSV.gz"][:-9], "gzip data is damaged"),
         ("a.rtf", lambda: rb"{\rtf1 Hi}", "Save it as .docx"),
         ("a.txt", lambda: rb"{\rtf1 Hi}", "this is RTF"),
+        ("a.csv", lambda: b"\n", "the file is empty"),
+        ("a.txt", lambda: "Hello".encode("utf-16-le"), "--encoding"),
         ("a.xls", lambda: b"", "Save it as .xlsx"),
         ("a.json", lambda: b'[\n{"text": "Hi"},', "a.json:2: this is not JSON"),
         *(
@@ -278,6 +284,12 @@ def test_a_folder_is_read_whole_but_for_what_is_no_document(corpus, caplog):
 )
 def test_files_of_one_name_are_told_apart(corpus, paths):
     assert places(*paths) == [("a/report.txt",) * 2, ("b/report.txt",) * 2]
+
+
+def test_a_corpus_in_a_folder_is_read_without_its_readme(corpus):
+    Path("b/README.md").write_text("Read me")
+    Path("b/dev.bio").write_bytes(support.DEV_FILE.read_bytes())
+    assert [d.sentences[0].words for d in read_documents("b")] == [s.words for s in support.DEV]
 
 
 def test_a_table_under_a_name_for_prose_needs_its_format(corpus):

@@ -52,6 +52,8 @@ def test_text_is_cleaned(text, sentences):
         "Dr. Li left at 5 p.m. on Friday. |It rained! |Nobody came.",
         '"Why?" she asked. |"Because." |He lives in the U.S. |She does not.',
         '"Where is it?" Mia asked.',
+        'Lee said, "The roof leaks. |Nobody came." |Then he left.',
+        "It weighs approx. 4 kg and costs $3.",
         "We sold it to Acme Inc. |Profits doubled the next year.",
         "Acme Inc. Chairman Bob Lee met the U.S. President.",
         "Smith et al. (2020) found no effect in Fig. 3.",

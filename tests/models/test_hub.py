@@ -12,6 +12,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import support
 
 COMMIT = "c" * 40
+FETCH = """if True:
+    from lisa_tf.storage import hub
+    hub._TIMEOUT_IF_CACHED = 0.2
+    print((hub.fetch("hf://me/roles@v1") / "model.json").exists())
+"""
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -19,6 +24,8 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_HEAD(self):
         self.server.paths.append(path := self.path.partition("?")[0])
+        if self.server.failure:
+            return self.server.failure(self)
         files, body = self.server.files, None
         if re.fullmatch(rf"/api/models/me/roles(/revision/(main|v1|{COMMIT}))?", path):
             siblings = [{"rfilename": name} for name in files]
@@ -42,7 +49,7 @@ class Hub(BaseHTTPRequestHandler):
         return body
 
     def do_GET(self):
-        self.wfile.write(self.do_HEAD())
+        self.wfile.write(self.do_HEAD() or b"")
 
     def log_message(self, *_):
         pass
@@ -60,7 +67,7 @@ def test_a_packed_model_is_fetched_without_any_code_and_then_works_offline(train
     server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
     found = (path for path in packed.rglob("*") if path.is_file())
     server.files = {path.relative_to(packed).as_posix(): path.read_bytes() for path in found}
-    server.files["model.py"], server.paths = b"raise SystemExit", []
+    server.files["model.py"], server.paths, server.failure = b"raise SystemExit", [], None
     settings = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
     settings |= {"HF_HOME": str(tmp_path), "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}"}
 
@@ -72,6 +79,11 @@ def test_a_packed_model_is_fetched_without_any_code_and_then_works_offline(train
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         assert predict("hf://me/roles@v1").stdout == expected
         refused = predict("hf://me/nothing")
+        # A proxy that refuses, and then a Hub that never answers.
+        released = threading.Event()
+        for server.failure in (lambda hub: hub.send_error(403), lambda _: released.wait() and None):
+            assert support.python(FETCH, env=settings, timeout=100) == "True\n"
+        released.set()
         server.shutdown()
     assert (refused.returncode, "cannot download it" in refused.stderr) == (2, True)
     assert not any(path.endswith(".py") for path in server.paths)

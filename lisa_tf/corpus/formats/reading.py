@@ -67,7 +67,7 @@ def read_sentences(
 def read_corpus(
     paths: Iterable[StrPath], columns: Columns | None = None, file_format: str | None = None
 ) -> list[Sentence]:
-    """Returns those of `stream_corpus` as a list, whose size is limited."""
+    """Returns the sentences of `stream_corpus` as a list; or refuses too large a corpus."""
     corpus, words = [], 0
     too_large = "Split it, or use a part: the corpus is held in memory."
     for path in paths:
@@ -101,7 +101,7 @@ def stream_corpus(
 
 
 def _corpus_in(folder: Path) -> list[StrPath]:
-    """Leaves out hidden files; and, beside a corpus, its skeletons and files of no known format."""
+    """Lists a corpus's files, without hidden ones, `_skel` files, or those of no known format."""
     found = sorted(path for path in folder.rglob("*") if path.is_file())
     files = [f for f in found if not any(p.startswith(".") for p in f.relative_to(folder).parts)]
     if not files:

@@ -53,7 +53,8 @@ def recognise(path: StrPath) -> str | None:
         return "deep_srl"
     if len(set(map(len, rows))) == 1:
         return _best_layout([own for own in sentences if len(set(map(len, own))) == 1])
-    # A table with a broken row has numbers in front too, but they count up.
+    # deep_srl's lines start with a predicate's position. The rows of a damaged CoNLL table also
+    # differ in length and start with numbers, but those numbers count up.
     numbers = [int(row[0]) if row[0].isdecimal() and len(row[0]) < 10 else -1 for row in rows]
     is_counting = all(b == a + 1 for a, b in pairwise(numbers))
     return None if is_counting or -1 in numbers else "deep_srl"
@@ -92,7 +93,7 @@ def _is_text(line: str) -> bool:
 
 
 def _best_layout(sentences: Sequence[Rows]) -> str | None:
-    """Of the formats that the first sentence could be in, the one that all fit best."""
+    """Returns the format that fits all sentences best, among those that fit the first."""
     tables = [
         Table("", range(len(rows)), list(zip(*rows, strict=True)), (), Counter())
         for rows in sentences

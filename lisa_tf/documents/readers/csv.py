@@ -114,10 +114,12 @@ def _find_header(source: Source, lines: _Lines, name: str) -> _Heading:
             best = max(named, key=lambda one: len(one.names))
             list(islice(lines, best.last_line - best.line))  # A cell may have a line break.
             return best
+    if not candidates:
+        raise source.error("the file is empty", "A table needs at least its header.")
     # A title fills only one cell.
     wide = [one for one in candidates if sum(map(bool, one.names)) > 1] or candidates
     first = [one for one in wide if one.line == wide[0].line]
-    return max(first, key=lambda one: len(one.names), default=_Heading([], ",", 1, 1))
+    return max(first, key=lambda one: len(one.names))
 
 
 def _rows(lines: _Lines, separator: str, width: int) -> Iterator[_Row]:

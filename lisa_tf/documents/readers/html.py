@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -11,7 +12,7 @@ from lisa_tf.documents.readers.source import Source
 from lisa_tf.documents.tables import Outcome, Selection
 
 _SKIPPED = {
-    *("title", "script", "style", "noscript", "template", "pre", "svg", "math", "canvas"),
+    *("title", "script", "style", "noscript", "template", "svg", "math", "canvas"),
     *("iframe", "object", "audio", "video", "nav", "button", "select", "textarea", "del", "rt"),
 }
 _KINDS: dict[str, BlockKind] = {"li": "item", **{f"h{level}": "heading" for level in range(1, 7)}}
@@ -23,25 +24,43 @@ _BLOCKS = {
     *("tr", "ul"),
 }
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_SUPERSCRIPTS = str.maketrans(
+    "0123456789", "\u2070\xb9\xb2\xb3\u2074\u2075\u2076\u2077\u2078\u2079"
+)
 _SPACE = re.compile(r"[ \t\r\n\f]+")
+
+
+class _Context(NamedTuple):
+    """What the open elements make of the text within them."""
+
+    kind: BlockKind = "paragraph"
+    is_skipped: bool = False
+    is_preformatted: bool = False
+    is_raised: bool = False
 
 
 class _Collector:
     """Receives the parser's events, and gathers the text of each block."""
 
     def __init__(self) -> None:
-        self.blocks: list[tuple[BlockKind, str]] = []
+        self._blocks: list[tuple[_Context, str]] = []
         self._pieces: list[str] = []
-        # For each open element: the kind of block that its text is, or `None` if that is skipped.
-        self._open: list[BlockKind | None] = ["paragraph"]
+        self._open = [_Context()]
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        outer = self._open[-1]
         if tag in _BLOCKS:
             self._end_block()
-        elif tag == "br" and self._open[-1]:
+        elif tag == "br" and not outer.is_skipped:
             self._pieces.append("\n")
-        is_skipped = self._open[-1] is None or tag in _SKIPPED or _is_no_prose(attributes)
-        self._open.append(None if is_skipped else _KINDS.get(tag, self._open[-1]))
+        is_code = tag == "code" and outer.is_preformatted
+        inner = _Context(
+            _KINDS.get(tag, outer.kind),
+            outer.is_skipped or tag in _SKIPPED or is_code or _is_no_prose(attributes),
+            outer.is_preformatted or tag == "pre",
+            outer.is_raised or tag == "sup",
+        )
+        self._open.append(inner)
 
     def end(self, tag: str) -> None:
         if tag in _BLOCKS:
@@ -50,18 +69,25 @@ class _Collector:
             self._open.pop()
 
     def data(self, text: str) -> None:
-        if self._open[-1]:
-            self._pieces.append(_SPACE.sub(" ", text))
+        context = self._open[-1]
+        if context.is_raised and text.isdecimal():  # A footnote's mark is no part of a number.
+            text = text.translate(_SUPERSCRIPTS)
+        if not context.is_skipped:
+            self._pieces.append(text if context.is_preformatted else _SPACE.sub(" ", text))
 
     def close(self) -> list[tuple[BlockKind, str]]:
+        """Preformatted text is mostly code; but an archived email or book may be nothing else."""
         self._end_block()
-        return self.blocks
+        total = sum(len(text) for _, text in self._blocks)
+        preformatted = sum(len(text) for context, text in self._blocks if context.is_preformatted)
+        keeps_all = preformatted > 0.9 * total
+        return [(c.kind, text) for c, text in self._blocks if keeps_all or not c.is_preformatted]
 
     def _end_block(self) -> None:
-        if kind := self._open[-1]:
+        if not self._open[-1].is_skipped:
             lines = "".join(self._pieces).split("\n")
             text = "\n".join(_SPACE.sub(" ", line).strip(" ") for line in lines)
-            self.blocks.append((kind, text))
+            self._blocks.append((self._open[-1], text))
             self._pieces = []
 
 

@@ -15,6 +15,9 @@ _CHECK_BOX = re.compile(r"(?<=<li>)\[[ xX]\] ")
 
 def read(source: Source, selection: Selection) -> Iterator[Outcome]:
     """Yields the file as one document."""
-    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    # Line breaks are kept, since in notes they often end a sentence.
+    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).enable(
+        ["table", "strikethrough"]
+    )
     markup = parser.render(_FRONT_MATTER.sub("", source.read_text()))
     yield from_html(source, _CHECK_BOX.sub("", markup))

@@ -17,7 +17,8 @@ MAX_BYTES = 500_000_000
 MAX_UNPACKED_UPLOAD = 100_000_000
 """The limit on what a file in memory unpacks to."""
 
-_UNDECODED = re.compile("[\0\udc80-\udcff]")  # What `errors="surrogateescape"` leaves.
+# What `errors="surrogateescape"` leaves; or the zeros of UTF-16, which are valid in UTF-8.
+_UNDECODED = re.compile("[\udc80-\udcff]|\0[^\0]\0[^\0]")
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # Office wraps a file in this container to encrypt it.
 _EVENT_COLUMNS = {"sentence", "event", "predicate", "roleset", "agent", "patient"}
 

@@ -22,11 +22,14 @@ def tokenize(texts: tf.Tensor) -> Words:
     """Splits string `[batch]`. Every character but white space ends up in one word."""
     texts = tf.strings.unicode_transcode(texts, "UTF-8", "UTF-8", errors="replace")
     texts = tf.strings.regex_replace(texts, r"\x00", "\ufffd")  # The splitter would lose NUL.
+    # Each match of CHUNK is kept as a token, white space too, so that lengths give offsets.
     chunks = tf_text.regex_split(texts, CHUNK, "(?s).+")
+    # A chunk such as "don't" becomes its stem and the rest. For any other the rest is empty.
     stems = tf.strings.regex_replace(chunks.values, f"^{STEM}$", _GROUPS)
     cuts = tf.strings.length(stems)
     rests = tf.strings.substr(chunks.values, cuts, tf.strings.length(chunks.values))
     pieces = tf.reshape(tf.stack([stems, rests], 1), [-1])
+    # From here on all is flat, `[pieces]`, and `rows` says which text each piece is from.
     rows = tf.repeat(chunks.value_rowids(), 2)
     sizes = tf.strings.length(pieces, unit="UTF8_CHAR")
     origins = tf.cumsum(tf.strings.length(texts, unit="UTF8_CHAR"), exclusive=True)

@@ -17,7 +17,7 @@ def find_words(texts: Sequence[str]) -> list[Offsets]:
 
 def _words_of(text: str) -> Iterator[tuple[int, int]]:
     start = 0
-    for chunk in _CHUNK.findall(text):  # Chunks cover the whole text.
+    for chunk in _CHUNK.findall(text):  # The matches leave no gaps, so their lengths add up.
         for first, last in _cut(chunk):
             yield start + first, start + last
         start += len(chunk)

@@ -18,7 +18,8 @@ _ABBREVIATIONS = (
 )
 _ENDINGS = "com|org|net|edu|gov|io|uk|docx?|xlsx?|pptx?|pdf|html?|txt|jpe?g|gif|png|zip"
 
-# The first that matches wins. Those that may fail late are bounded, to keep the time linear.
+# A text is cut into chunks by the first of these patterns that matches. A pattern that could scan
+# far and then fail has a bound on its repeats, so that the time stays linear in the text's length.
 _CHUNKS = (
     rf"[{BLANK}]+",
     rf"(?i:(?:https?|ftp)://|www\.|mailto:)[^{BLANK}<>\"]*[\w/=#]",
@@ -35,7 +36,8 @@ _CHUNKS = (
     r"[.!?\x{2026}]+|[-=*_~+#]{2,}|<+|>+|\$+|''|``",
     r"(?s:.)(?:[\pM\x{1F3FB}-\x{1F3FF}]|\x{200D}\pS)*",
 )
-# A chunk that matches is two words, of which the group is the first. RE2 can name nine groups.
+# A chunk that matches one of these is two words, such as "do" and "n't". The group is the first
+# word. There may be only nine groups in all, since RE2 refers to them as \1 to \9.
 _STEMS = (
     rf"(.+)n{_APOSTROPHE}t",
     rf"(.*\D){_CLITIC}",
