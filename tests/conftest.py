@@ -82,7 +82,7 @@ def trained(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def mirrored():
-    """A second such strategy in one process would reuse the keys of this one's collectives."""
+    """It is shared, since two MirroredStrategies in one process clash in their collective keys."""
     import tensorflow as tf
 
     return tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])

@@ -18,7 +18,7 @@ from lisa_tf.training.feeding import distribute
 from lisa_tf.training.step import Trainer
 from lisa_tf.training.strategy import make_strategy
 
-# Of two replicas, one has nothing; they split a batch unequally; or each has a whole batch.
+# With two replicas: one gets no sentence; they split a batch unequally; each gets a whole batch.
 SHAPES = [[slice(1)], [slice(3)], [slice(1), slice(1, 3)]]
 UPDATES = [[support.TRAIN[3 * n :][part] for part in SHAPES[n % 3]] for n in range(20)]
 FAMILIES = {
@@ -44,7 +44,7 @@ def descend(strategy):
             if isinstance(layer, layers.Dropout):
                 layer.rate = 0
         weights = [weight for weight in named_variables(model).values() if weight.trainable]
-        # From large weights descent is chaotic, and rounding alone would part the runs.
+        # With large weights training is chaotic, and rounding alone would make the runs diverge.
         start, rows, gradients = [0.3 * weight.numpy() for weight in weights], [], None
         for clip_norm in (0.5, 0):
             for weight, value in zip(weights, start, strict=True):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import keras
 
@@ -12,7 +12,7 @@ from lisa_tf.storage.runs import Progress
 from lisa_tf.training.experiment import Experiment
 from lisa_tf.training.step import Trainer
 
-Callback = keras.callbacks.Callback
+Callback: TypeAlias = keras.callbacks.Callback
 
 _RESUMES = "A run saves its own checkpoints: call train again with the same save_dir to resume."
 _UNSUPPORTED = {

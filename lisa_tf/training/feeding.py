@@ -21,13 +21,15 @@ def distribute(
     batching: Batching | None = None,
     model: Model | None = None,
 ) -> Any:
-    """Returns an iterator over the rounds into which `batching` deals each of `updates`.
+    """Returns a distributed iterator, each of whose elements holds one batch for every replica.
 
     Args:
-        model: Has its features made here, while the step before is running.
+        batching: Divides each update's sentences among the replicas; see `Batching.deal`.
+        model: If given, the input pipeline also turns the words into this model's features, and
+            so does that work while the previous step is running.
     """
     tasks = list(model.heads) if model else []
-    # A hub module is most of the work, which would here be kept from a GPU.
+    # The input pipeline runs on the CPU. A TF-Hub ELMo is too heavy for that, so the step runs it.
     if model and not cache and any(isinstance(part, HubElmo) for part in model.frozen_parts()):
         model = None
     batching = batching or Batching()
@@ -50,7 +52,8 @@ def distribute(
                         share = _make_share(sentences, totals, tasks)
                         yield cache.fill(share) if cache else share
 
-        # Of a dataset that may end, the replicas would ask each other at every batch.
+        # With a finite dataset, the replicas would need an all-reduce at every batch to learn
+        # whether it has ended. `repeat` makes it infinite, and the loop counts the steps itself.
         dataset = tf.data.Dataset.from_generator(generate, output_signature=spec).repeat()
         if model:
             dataset = dataset.map(tf.autograph.experimental.do_not_convert(model.prepare))
@@ -62,6 +65,6 @@ def distribute(
 def _make_share(sentences: Sequence[Sentence], totals: Totals, tasks: Sequence[str]) -> Batch:
     if sentences:
         return make_training_batch(sentences, totals, tasks)
-    # A replica with nothing to do must still take part. Padding alone gives it no loss.
+    # A replica without sentences must still join the all-reduce. A batch of padding has no loss.
     batch = make_training_batch([Sentence(("",))], totals, tasks)
     return batch._replace(lengths=0 * batch.lengths)

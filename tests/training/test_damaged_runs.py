@@ -1,4 +1,4 @@
-"""Each test causes one way of losing a model, and finds the model still there."""
+"""A run's model survives damaged files, deleted checkpoints and a full disk."""
 
 import errno
 import json
