@@ -12,7 +12,7 @@ from lisa_tf.errors import ConfigError, suggest
 from lisa_tf.features.batch import WORD
 from lisa_tf.features.graph.vocabulary import Vocabulary
 from lisa_tf.features.labels import Labels
-from lisa_tf.keras_base import Layer, register
+from lisa_tf.keras_base import Layer, Shape, register
 from lisa_tf.layers.basic import Linear
 from lisa_tf.layers.viterbi import Viterbi
 from lisa_tf.models.records import Encoding
@@ -78,6 +78,9 @@ class Head(Layer):
     def make_weights(self) -> None:
         """Makes the head's layers."""
         self.classifier = Linear(len(self.classes))
+
+    def build(self, states_shape: Shape) -> None:
+        """Does nothing, since each of the head's layers builds itself when it is first called."""
 
     def call(self, states: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
         return self.classifier(states)
