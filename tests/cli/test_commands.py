@@ -2,8 +2,6 @@ import json
 import os
 import re
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 import support
@@ -74,22 +72,25 @@ def test_json_requests_are_obeyed_and_a_bad_line_fails_alone(trained):
     assert "-:2: not labelled" in done.stderr
 
 
-def test_the_originals_launchers_map_its_arguments(trained):
+def test_the_originals_launchers_map_its_arguments(trained, tmp_path):
+    # This `lisa` prints its arguments. They are then run here, where TensorFlow is already loaded.
+    (tmp_path / "lisa").write_text('#!/bin/sh\nprintf "%s\\n" "$@"\n')
+    (tmp_path / "lisa").chmod(0o755)
+
     def launch(script, *args):
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        environment = os.environ | {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}
         command = [support.ROOT / "bin" / script, *args]
-        return subprocess.run(
-            command, capture_output=True, text=True, env=os.environ | {"PATH": path}
-        )
+        return subprocess.check_output(command, text=True, env=environment).splitlines()
 
     [expected] = scores("evaluate", trained, "--test_files", DEV_FILE, "--parse=given")
     args = ["config/conll05-lisa-gold-parse.conf", "--save_dir", trained, "--test_files", DEV_FILE]
-    for script in ("evaluate.sh", "evaluate-exported.sh"):
-        done = launch(script, *args, "--json")
-        assert (json.loads(done.stdout), done.stderr) == (expected, "")
-    done = launch("train.sh", "config/conll05-sa.conf", f"--save_dir={trained}", *support.FILES)
+    for script, model in (("evaluate.sh", trained), ("evaluate-exported.sh", trained / "export")):
+        mapped = launch(script, *args, "--json")
+        done = support.lisa(*mapped)
+        assert (mapped[1], json.loads(done.stdout), done.stderr) == (str(model), expected, "")
+    mapped = launch("train.sh", "config/conll05-sa.conf", f"--save_dir={trained}", *support.FILES)
     direct = support.refusal("train", "conll05-sa", f"--save_dir={trained}", *support.FILES)
-    assert (done.returncode, done.stderr) == (2, direct)
+    assert support.refusal(*mapped) == direct
     assert "this command has" in direct
 
 
