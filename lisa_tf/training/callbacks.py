@@ -28,7 +28,7 @@ def check_callbacks(callbacks: Sequence[Any], experiment: Experiment, workers: i
     selected_by = log_name(experiment.selection.metric)
     for callback in callbacks:
         name = type(callback).__name__
-        if not isinstance(callback, Callback):
+        if not isinstance(callback, keras.callbacks.Callback):
             cure = "Pass instances of keras.callbacks.Callback, or wrap it in a LambdaCallback."
             raise ConfigError(f"{callback!r} is not a Keras callback", cure)
         if workers > 1:
