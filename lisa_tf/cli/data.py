@@ -66,6 +66,27 @@ def up(folder: Path, source: Path | None) -> None:
 
 
 @data.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--gum", type=_SOURCE, multiple=True, help="A folder or archive of GUM, or a part.")
+@click.option("--litbank", type=_SOURCE, multiple=True, help="Likewise, of LitBank.")
+@click.option("--tne", type=_SOURCE, multiple=True, help="Of TNE.")
+@click.option("--gap", type=_SOURCE, multiple=True, help="Of GAP.")
+@click.option("--winobias", type=_SOURCE, multiple=True, help="Of WinoBias.")
+def coreference(folder: Path, **copies: tuple[Path, ...]) -> None:
+    """Write five open corpora of coreference into DIR. The experiment `linker` then finds them.
+
+    A source that is not given is downloaded.
+    """
+    from lisa_tf.corpus.datasets.coreference import NAME, build_coreference
+    from lisa_tf.corpus.datasets.places import remember
+
+    _check_empty(folder)
+    for name, count in build_coreference(folder.resolve(), copies).items():
+        click.echo(f"{folder / name}: {count:,} documents")
+    remember(NAME, folder)
+
+
+@data.command()
 @click.option("--source", type=_SOURCE, help="A folder or archive of propbank-frames.")
 def frames(source: Path | None) -> None:
     """Fetch PropBank's frame files into the cache, for their lexicon and their examples."""

@@ -31,8 +31,13 @@ def find_split(name: str, split: str) -> str:
 
 def split_if_built(name: str, split: str) -> str | None:
     """Returns the same, or `None` if there is no such file."""
-    record = cache_folder() / f"{name}.path"
-    if not record.exists():
+    if not (folder := folder_of(name)):
         return None
-    paths = (Path(record.read_text("utf-8"), f"{split}.{suffix}") for suffix in ("bio", "conll09"))
+    paths = (folder / f"{split}.{suffix}" for suffix in ("bio", "conll09"))
     return next((str(path) for path in paths if path.exists()), None)
+
+
+def folder_of(name: str) -> Path | None:
+    """Returns the folder in which a corpus was built last, if it ever was."""
+    record = cache_folder() / f"{name}.path"
+    return Path(record.read_text("utf-8")) if record.exists() else None
