@@ -27,6 +27,7 @@ DOCUMENTS = [
     "lxml>=5",
     "mammoth>=1.11",
     "markdown-it-py>=3",
+    "networkx>=3",
     "openpyxl>=3.1",
     "pdfminer.six>=20251230",
     "pyarrow>=17",

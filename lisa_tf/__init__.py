@@ -113,5 +113,6 @@ def connect(url: str, timeout: float = 60, retries: int = 3, requests: int = 4) 
         raise LisaError("a setting is too low", "Use timeout > 0, retries >= 0 and requests >= 1.")
     backend = ServerBackend(url, timeout, retries, requests)
     labeler = Labeler(backend, batch_sentences=MAX_REQUEST_ITEMS, batches_at_once=requests)
+    labeler.linker = backend.linker
     labeler.reopen = partial(connect, url, timeout, retries, requests)
     return labeler

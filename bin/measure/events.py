@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import cycle, islice
 
 import lisa_tf
@@ -52,9 +53,9 @@ def peak_megabytes(model: str, texts: Sequence[str], rows: int) -> float:
 def print_times(labeler: Labeler, texts: Sequence[str]) -> None:
     """The two kinds of output take turns, so that a change in the machine's load hits both."""
     labeler.events(texts[:10])  # The first call reads the lists of words.
+    bare_events = partial(labeler.events, entities=False)  # entities.py measures those.
     pairs = [
-        [cpu_seconds(lambda f=f: f(texts)) for f in (labeler.label, labeler.events)]
-        for _ in range(3)
+        [cpu_seconds(lambda f=f: f(texts)) for f in (labeler.label, bare_events)] for _ in range(3)
     ]
     frames, events = (min(times) for times in zip(*pairs, strict=True))
     print(f"Frames: {len(texts) / frames:.0f} sentences a second of processor time")

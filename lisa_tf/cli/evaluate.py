@@ -28,6 +28,7 @@ from lisa_tf.labeler.loading import columns_of, load_labeler
 @click.option("--test_files", metavar="A,B", callback=split_files, help="The files to score.")
 @click.option("--dev_files", metavar="A,B", callback=split_files, help="Scored first, as one file.")
 @click.option("--combine_test_files", is_flag=True, help="Score all files as one.")
+@click.option("--entities", is_flag=True, help="Score entities, on files with coreference.")
 @supply_options
 @runtime_options
 @json_option
@@ -40,6 +41,7 @@ def evaluate(
     test_files: list[str] | None,
     dev_files: list[str] | None,
     combine_test_files: bool,
+    entities: bool,
     parser: str | None,
     parse_file: list[str] | None,
     predicates: str,
@@ -59,6 +61,13 @@ def evaluate(
     groups = [paths for paths in (dev_files, *tests) if paths]
     if not groups:
         raise click.UsageError("Pass --test_files.")
+    if entities:
+        from lisa_tf.cli.entity_scores import print_entity_scores
+
+        if parse_file or input_format or columns or predicates == "gold" or parse == "given":
+            raise click.UsageError("--entities labels raw text. Leave out the flags for corpora.")
+        print_entity_scores(groups, as_json, model, parser=parser, runtime=runtime, threads=threads)
+        return
 
     corpora = [read_corpus(paths, columns or columns_of(model), input_format) for paths in groups]
     inputs = chain(*corpora)

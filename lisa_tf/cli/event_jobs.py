@@ -31,6 +31,7 @@ def run_job(
     scheduler: str | None,
     shard_size: int | None,
     model: dict[str, Any],
+    entities: bool,
 ) -> None:
     """Runs or resumes the job that the flags describe."""
     workers = model["workers"]
@@ -50,6 +51,7 @@ def run_job(
         output_format,
         shard_size or SHARD_DOCUMENTS,
         click.get_current_context().meta.get(IMPORTED, ()),
+        {"entities": entities},
     )
     if unread := job.run(sources, runner):
         message = f"{unread:,} row(s) or file(s) could not be read. {output / ERRORS} lists them."

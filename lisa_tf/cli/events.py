@@ -51,6 +51,9 @@ _ERRORS_SHOWN = 10
     metavar="N",
     help="The most documents in a folder's shard; by default 1000.",
 )
+@click.option(
+    "--no_entities", is_flag=True, help="Skip linking, and leave the entity columns empty."
+)
 @labeler_options
 @parser_option
 def events(
@@ -60,12 +63,16 @@ def events(
     output: str,
     scheduler: str | None,
     shard_size: int | None,
+    no_entities: bool,
     **model: Any,
 ) -> None:
     """Write a row for each event in TEXT, files or standard input: who did what to whom."""
     kept = tuple(name.strip() for name in keep.split(",") if name.strip())
     inputs = replace(inputs, selection=replace(inputs.selection, keep=kept))
     name = choose_format(output, output_format)
+    if no_entities and name == "graphml":
+        raise click.UsageError("The nodes of graphml are entities. Leave out --no_entities.")
+    entities = not no_entities
     if is_folder(output):
         from lisa_tf.cli.event_jobs import run_job
 
@@ -77,27 +84,30 @@ def events(
             scheduler,
             shard_size,
             model,
+            entities,
         )
     elif scheduler or shard_size:
         raise click.UsageError("--scheduler and --shard_size need a folder: --output FOLDER/.")
     elif output == "-":
-        _print(inputs, name, model)
+        _print(inputs, name, model, entities)
     else:
-        _write_file(inputs, name, output, model)
+        _write_file(inputs, name, output, model, entities)
 
 
-def _print(inputs: Inputs, name: str, model: dict[str, Any]) -> None:
+def _print(inputs: Inputs, name: str, model: dict[str, Any], entities: bool) -> None:
     """Rows are printed as they come, so a bad row is reported, and the others go on."""
     sources = _with_layout(inputs.sources(), model)
     first = list(islice(sources, 1))  # A wrong path is reported before the model is opened.
     labeler, failures = open_labeler(**model), Failures()
     streams = read_streams(chain(first, sources), inputs.selection, _PAUSE)
-    print_table(_table(labeler, map(failures.skip, streams), inputs), name)
+    print_table(_table(labeler, map(failures.skip, streams), inputs, entities), name)
     if failures.count:
         raise click.exceptions.Exit(2)
 
 
-def _write_file(inputs: Inputs, name: str, output: str, model: dict[str, Any]) -> None:
+def _write_file(
+    inputs: Inputs, name: str, output: str, model: dict[str, Any], entities: bool
+) -> None:
     """A file appears whole or not at all, so all input is read before any of it is labelled."""
     check_output(output, ())
     errors, count = [], 0
@@ -118,11 +128,13 @@ def _write_file(inputs: Inputs, name: str, output: str, model: dict[str, Any]) -
             )
         labeler = open_labeler(**model)
         with atomic_file(Path(output)) as file:
-            WRITERS[name].write(_table(labeler, [documents], inputs), file)
+            WRITERS[name].write(_table(labeler, [documents], inputs, entities), file)
 
 
-def _table(labeler: Labeler, streams: Iterable[Iterable[Document]], inputs: Inputs) -> EventTable:
-    labelled = chain.from_iterable(map(labeler.label_documents, streams))
+def _table(
+    labeler: Labeler, streams: Iterable[Iterable[Document]], inputs: Inputs, entities: bool
+) -> EventTable:
+    labelled = (d for stream in streams for d in labeler.label_documents(stream, entities=entities))
     return EventTable(map(report_errors, labelled), load_meanings(), inputs.selection.keep)
 
 

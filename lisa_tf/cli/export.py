@@ -11,6 +11,7 @@ from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.files import atomic_directory
 from lisa_tf.startup import import_tensorflow_quietly
 from lisa_tf.storage.light_form import has_light_form
+from lisa_tf.storage.linker_files import install_linker
 from lisa_tf.storage.local import refuse_url
 from lisa_tf.views.html import template
 
@@ -26,10 +27,11 @@ def export(model: str, export_dir: str, parser: str | None) -> None:
     refuse_url(export_dir)
     import_tensorflow_quietly()
     from lisa_tf.export import export_model
-    from lisa_tf.labeler.loading import columns_of
+    from lisa_tf.labeler.loading import columns_of, linker_of
     from lisa_tf.models import load_model
 
-    click.echo(export_model(load_model(model, parser), export_dir, columns_of(model)))
+    opened = load_model(model, parser)
+    click.echo(export_model(opened, export_dir, columns_of(model), linker_of(model)))
 
 
 @click.command()
@@ -55,7 +57,7 @@ def pack(model: str, folder: Path, beside: Path | None) -> None:
         raise ConfigError(f"this is not beside {beside}", "Put both in one folder.", folder)
     import_tensorflow_quietly()
     from lisa_tf.export.onnx import add_light_form
-    from lisa_tf.labeler.loading import columns_of
+    from lisa_tf.labeler.loading import columns_of, linker_of
     from lisa_tf.models import load_model, save_model
 
     opened = load_model(model)
@@ -65,6 +67,8 @@ def pack(model: str, folder: Path, beside: Path | None) -> None:
             add_light_form(partial)
         except ModelError as error:
             logger.warning("%s, so this model will need TensorFlow. %s", error.cause, error.cure)
+        if linker := linker_of(model):
+            install_linker(linker, partial)
         # The card is written after the checksums, since users are meant to edit it.
         (partial / "README.md").write_text(_card(opened, has_light_form(partial)), encoding="utf-8")
     click.echo(folder)

@@ -34,6 +34,7 @@ _BINDINGS = {
     "input_format": "Experiment.file_format",
     "init_from": "Experiment.init_from",
     "warm_start": "Experiment.warm_start",
+    "encoder": "LinkerExperiment.encoder",
     "transition_stats": "Experiment.transition_stats",
     "word_vectors": "words.vectors",
     "elmo": "elmo.source",
@@ -69,6 +70,9 @@ _options = combined(
     input_format_option,
     click.option("--init_from", metavar="MODEL", help="Go on training this; CONFIG is optional."),
     click.option("--warm_start", metavar="MODEL", help="Start CONFIG's model from these weights."),
+    click.option(
+        "--encoder", metavar="MODEL", help="For the CONFIG linker: the model to give one."
+    ),
     click.option("--word_vectors", metavar="FILE", callback=_source, help="GloVe or the like."),
     click.option("--elmo", metavar="HANDLE_OR_DIR", callback=_source, help="The ELMo to use."),
     click.option("--transformer", metavar="NAME_OR_DIR", callback=_source, help="The BERT to use."),
@@ -145,8 +149,9 @@ def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
         reuse_freed_memory()
         from lisa_tf.labeler.loading import saved_model_of
         from lisa_tf.training.config.experiment import configured
+        from lisa_tf.training.linker.experiment import LinkerExperiment
 
-        for name in filter(values.get, ("init_from", "warm_start")):
+        for name in filter(values.get, ("init_from", "warm_start", "encoder")):
             values[name] = str(saved_model_of(values[name]).resolve())
         flags = {f"--{n}": {_BINDINGS[n]: v} for n, v in values.items() if v is not None}
         # The original's flags, like its hparams, are accepted by every experiment.
@@ -164,7 +169,10 @@ def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
                 save_dir=rest.get("save_dir"),
                 quiet=next(calls) > 0,
             ) as (experiment, config):
-                if experiment.batching.accumulate > 1:
+                if isinstance(experiment, LinkerExperiment):
+                    if click.get_current_context().command.name != "train":
+                        raise click.UsageError("An entity linker is trained by `lisa train` alone.")
+                elif experiment.batching.accumulate > 1:
                     share_cores_between_two_batches()
                 yield experiment, config
 

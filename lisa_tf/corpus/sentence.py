@@ -86,6 +86,7 @@ class Sentence:
         known_heads: In place of `heads`, part of a tree, with -1 for the other words. It is only
             trained on.
         extras: For each further task by name, a label for each word.
+        vectors: An array `[words, width]` for the entity linker, until its document is linked.
     """
 
     words: tuple[str, ...]
@@ -105,6 +106,7 @@ class Sentence:
     undecided: tuple[int, ...] = ()
     known_heads: tuple[int, ...] | None = None
     extras: Mapping[str, tuple[str, ...]] | None = field(default=None, hash=False)
+    vectors: Any = field(default=None, compare=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.words)

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Any, Literal
 
 from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.documents.mentions import Entity, Mention, Speech
 
 BlockKind = Literal["paragraph", "heading", "item", "sentence"]
 
@@ -36,6 +37,9 @@ class Document:
         file: The file that it was read from.
         line: Its first line or its row there, for messages.
         sentences: In order, each with its `start` in `text`.
+        mentions: Its noun phrases and pronouns, in order, once it has been linked.
+        entities: What those refer to, in the order in which they first come.
+        quotations: In order, each with its speaker.
         offset: A very long document is worked through in parts, which follow one another and
             share its id. This is where a part's `text` starts in the whole, and so 0 in the first.
     """
@@ -48,6 +52,9 @@ class Document:
     line: int | None = None
     sentences: tuple[Sentence, ...] | None = None
     offset: int = 0
+    mentions: tuple[Mention, ...] | None = None
+    entities: tuple[Entity, ...] | None = None
+    quotations: tuple[Speech, ...] | None = None
 
 
 def document_of(sentence: Sentence, id: Any = None, file: str | None = None) -> Document:

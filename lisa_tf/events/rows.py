@@ -7,6 +7,7 @@ from lisa_tf.corpus.propbank.meanings import Meanings
 from lisa_tf.documents.document import Document
 from lisa_tf.documents.english import function_of, lemma_of
 from lisa_tf.events.drafts import Draft
+from lisa_tf.events.entities.cells import ENTITY_COLUMNS, EntityCells
 from lisa_tf.events.finding import find_events
 from lisa_tf.events.phrases import Phrase
 
@@ -21,7 +22,8 @@ ROLE_COLUMNS = (*dict.fromkeys(_COLUMN_OF.values()), "other")
 COLUMNS = (
     *("id", "file", "sentence", "event", "predicate", "start", "end", "lemma", "roleset"),
     *("meaning", "kind", "voice", "negated", "status", "source", "modal", "within"),
-    *("agent", "patient", "agent_head", "patient_head", *ROLE_COLUMNS, "score", "text"),
+    *("agent", "patient", "agent_head", "patient_head", *ENTITY_COLUMNS),
+    *(*ROLE_COLUMNS, "score", "text"),
 )
 COLUMN_TYPES: dict[str, type] = {
     **dict.fromkeys(COLUMNS, str),
@@ -40,6 +42,7 @@ def events_of(
         arguments: Add to each row a list of them, as `--format jsonl` does.
     """
     meanings = meanings or Meanings()
+    entities = EntityCells(document) if document.mentions else None
     rows: list[Event] = []
     for drafts in find_events(document).events:
         first = len(rows)
@@ -47,6 +50,8 @@ def events_of(
             row = _row_of(draft, meanings)
             within = None if draft.within is None else first + draft.within
             row.update(id=document.id, file=document.file, event=len(rows), within=within)
+            if entities:
+                row.update(entities.of(draft, row["start"]))
             if arguments:
                 row["arguments"] = [_describe(a, draft, meanings) for a in draft.arguments]
             rows.append({**row, **document.metadata})

@@ -1,7 +1,7 @@
-"""A spaCy component: `nlp.add_pipe("lisa_tf")`. It sets `Doc._.frames`."""
+"""A spaCy component: `nlp.add_pipe("lisa_tf")`. It sets `Doc._.frames` and `Doc._.entities`."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from spacy.language import Language
@@ -9,8 +9,12 @@ from spacy.tokens import Doc, Token
 from spacy.util import minibatch
 
 import lisa_tf
-from lisa_tf.corpus.results import FrameResult
+from lisa_tf.corpus.results import FrameResult, to_result
+from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.documents.blocks import find_blocks
+from lisa_tf.documents.document import Document
 from lisa_tf.labeler import Labeler
+from lisa_tf.labeler.filters import frame_filter
 
 __all__ = ["RoleLabeler"]
 
@@ -21,43 +25,83 @@ class RoleLabeler:
     """Labels a `Doc`'s own tokens and sentences. A `Doc` with no boundaries is one sentence.
 
     Args:
-        options: Those of `Labeler.pipe`.
+        kinds, drop_empty: As in `Labeler.label`.
+        entities: Set `Doc._.entities`, and `Token._.entity` on the head of each mention.
     """
 
-    def __init__(self, labeler: Labeler, **options: Any) -> None:
+    def __init__(
+        self,
+        labeler: Labeler,
+        kinds: Collection[str] | None = None,
+        drop_empty: bool = False,
+        entities: bool = True,
+    ) -> None:
         self.labeler = labeler
-        self.options = options
-        if not Doc.has_extension("frames"):
-            Doc.set_extension("frames", default=None)
+        self.entities = entities
+        self._select = frame_filter(kinds, drop_empty)
+        for owner, name in ((Doc, "frames"), (Doc, "entities"), (Token, "entity")):
+            if not owner.has_extension(name):
+                owner.set_extension(name, default=None)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """Yields each `Doc` with its frames."""
+        """Yields each `Doc` with its frames and entities."""
         for docs in minibatch(stream, batch_size):
-            sentences = [tokens for doc in docs for tokens in _sentences(doc)]
-            words = ([token.text for token in tokens] for tokens in sentences)
-            results = self.labeler.pipe(words, **self.options)
-            for doc in docs:
+            split = list(map(_sentences, docs))
+            documents = map(_to_document, docs, split)
+            labelled = self.labeler.annotate_documents(documents, self.entities)
+            for doc, sentences, document in zip(docs, split, labelled, strict=True):
                 doc._.frames = []
-            for tokens, result in zip(sentences, results, strict=True):
-                if "error" in result:
-                    logger.warning("Not labelled from token %d: %s.", tokens[0].i, result["error"])
-                tokens[0].doc._.frames += [_within(tokens, f) for f in result.get("frames", [])]
+                for tokens, sentence in zip(sentences, document.sentences or (), strict=True):
+                    if sentence.error:
+                        message = "Not labelled from token %d: %s."
+                        logger.warning(message, tokens[0].i, sentence.error)
+                    frames = to_result(self._select(sentence)).get("frames", [])
+                    doc._.frames += [_within(tokens, frame) for frame in frames]
+                if document.entities is not None:
+                    _set_entities(doc, sentences, document)
             yield from docs
 
 
 @Language.factory(
     "lisa_tf",
-    default_config={"model": "bundled", "kinds": None, "drop_empty": False},
-    assigns=["doc._.frames"],
+    default_config={"model": "bundled", "kinds": None, "drop_empty": False, "entities": True},
+    assigns=["doc._.frames", "doc._.entities", "token._.entity"],
 )
 def make_labeler(
-    nlp: Language, name: str, model: str, kinds: list[str] | None, drop_empty: bool
+    nlp: Language, name: str, model: str, kinds: list[str] | None, drop_empty: bool, entities: bool
 ) -> RoleLabeler:
     """Opens a model for a pipeline."""
-    return RoleLabeler(lisa_tf.load(model), kinds=kinds, drop_empty=drop_empty)
+    return RoleLabeler(lisa_tf.load(model), kinds, drop_empty, entities)
+
+
+def _to_document(doc: Doc, sentences: list[list[Token]]) -> Document:
+    text, own = doc.text, []
+    for tokens in sentences:
+        start = tokens[0].idx
+        offsets = tuple((token.idx - start, token.idx + len(token) - start) for token in tokens)
+        words = tuple(token.text for token in tokens)
+        end = start + offsets[-1][1]
+        own.append(Sentence(words, text=text[start:end], offsets=offsets, start=start))
+    return Document(None, text, tuple(find_blocks(text)), sentences=tuple(own))
+
+
+def _set_entities(doc: Doc, sentences: list[list[Token]], document: Document) -> None:
+    """Sets plain data, with positions in the whole `Doc`, so that it survives `DocBin`."""
+    doc._.entities, mentions = [], document.mentions or ()
+    for entity in document.entities or ():
+        spans = []
+        for mention in (mentions[index] for index in entity.mentions):
+            tokens = sentences[mention.sentence]
+            span, head = (
+                doc[tokens[mention.start].i : tokens[mention.end - 1].i + 1],
+                tokens[mention.head],
+            )
+            spans.append({"start": span.start, "end": span.end, "head": head.i, "text": span.text})
+            head._.entity = entity.name
+        doc._.entities.append({"name": entity.name, "type": entity.type, "mentions": spans})
 
 
 def _sentences(doc: Doc) -> list[list[Token]]:

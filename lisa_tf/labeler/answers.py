@@ -27,6 +27,9 @@ def read_answer(request: Sentence, outputs: dict[str, np.ndarray], row: int) -> 
     pos = strings(outputs["pos"][row]) if "pos" in outputs else None
     extras = {task: strings(labels[row]) for task, labels in _extras(outputs, WORD).items()}
     answer = replace(request, pos=pos, undecided=(), extras=extras or None)
+    if "vectors" in outputs:
+        # A copy, so that the sentence does not keep its whole batch in memory.
+        answer = replace(answer, vectors=outputs["vectors"][row, : len(request)].copy())
     if request.heads is None and "heads" in outputs:
         relations = strings(outputs["relations"][row]) if "relations" in outputs else None
         heads = tuple(outputs["heads"][row, : len(request)].tolist())

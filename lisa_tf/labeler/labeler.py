@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from lisa_tf.corpus.propbank.meanings import load_meanings
@@ -18,11 +19,13 @@ from lisa_tf.documents.inputs import to_documents
 from lisa_tf.documents.parts import in_parts
 from lisa_tf.documents.sentences import split_documents
 from lisa_tf.errors import LisaError, ModelError
-from lisa_tf.features.batch import make_batch
+from lisa_tf.events.entities import link_entities
+from lisa_tf.features.batch import Batch, make_batch
 from lisa_tf.features.batching import Batching, labelling_size
 from lisa_tf.labeler.answers import failed, read_answer
 from lisa_tf.labeler.backends.protocol import Backend
 from lisa_tf.labeler.filters import frame_filter
+from lisa_tf.labeler.linkers.protocol import LinkerBackend
 from lisa_tf.labeler.requests import (
     Item,
     find_problem,
@@ -41,6 +44,8 @@ _WINDOW = 1024  # How many sentences are sorted by length. Two windows are under
 _CHARACTERS_AT_ONCE = 20_000  # About how much text is split into sentences in one go.
 _UNSEEN_SHARE = 0.2  # A warning is given if more of the supplied relations are unknown.
 
+NO_LINKER_CURE = "`lisa train linker --encoder MODEL` gives one to a single model."
+
 
 class Labeler:
     """Finds who did what to whom. Get one from `lisa_tf.load` or `lisa_tf.connect`.
@@ -55,9 +60,11 @@ class Labeler:
 
     Attributes:
         reopen: Makes the same labeler in another process. It is what gets pickled, if it is set.
+        linker: What runs the model's entity linker, if it has one.
     """
 
     reopen: Callable[[], "Labeler"] | None = None
+    linker: LinkerBackend | None = None
 
     def __init__(
         self,
@@ -73,7 +80,7 @@ class Labeler:
         self._batching = Batching(batch_tokens, batch_sentences)
         self.batches_at_once = batches_at_once
         self._size = size
-        self._warned_of_relations = False
+        self._warned_of_relations = self._warned_of_linker = False
         # One semaphore for each process id. A forked child must not use its parent's, which may
         # be held by threads that do not exist in the child.
         self._semaphores: dict[int, threading.Semaphore] = {}
@@ -147,6 +154,7 @@ class Labeler:
         text_column: str | None = None,
         id_column: str | None = None,
         keep: str | Sequence[str] = (),
+        entities: bool = True,
     ) -> Events:
         """Returns a list with a flat row for each event. Its `to_pandas()` makes a typed table.
 
@@ -158,10 +166,11 @@ class Labeler:
             text_column: In a table, the column of text; by default "text".
             id_column: Likewise; by default "id", or else the pandas index or the row's number.
             keep: Other columns of a table, to be copied to each row of their document.
+            entities: False skips the work of finding them, and leaves their columns empty.
         """
         keep = [keep] if isinstance(keep, str) else keep
         labelled = self.label_documents(
-            documents, text_column=text_column, id_column=id_column, keep=keep
+            documents, text_column=text_column, id_column=id_column, keep=keep, entities=entities
         )
         return EventTable(map(report_errors, labelled), load_meanings(), keep).collect(arguments)
 
@@ -172,13 +181,14 @@ class Labeler:
         text_column: str | None = None,
         id_column: str | None = None,
         keep: str | Sequence[str] = (),
+        entities: bool = True,
     ) -> Iterator[Document]:
-        """Yields documents with their blocks and labelled sentences, lazily and in order.
+        """Yields documents with their labelled sentences and their entities, lazily and in order.
 
         It takes what `events` does. One of over a million characters comes in several parts.
         """
         unlabelled = to_documents(documents, text_column, id_column, keep)
-        return self.annotate_documents(self.split(unlabelled))
+        return self.annotate_documents(self.split(unlabelled), entities)
 
     def tokenize(self, items: Iterable[Item], split: bool = False) -> Iterator[Sentence]:
         """Yields a sentence for each item, ready for `annotate`.
@@ -194,8 +204,27 @@ class Labeler:
         for window in in_lists(parts, _CHARACTERS_AT_ONCE, lambda part: len(part.text) + 20):
             yield from split_documents(window, self.backend.find_words)
 
-    def annotate_documents(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """Labels documents that are split already. Their sentences share batches."""
+    def annotate_documents(
+        self, documents: Iterable[Document], entities: bool = True
+    ) -> Iterator[Document]:
+        """Labels documents that are split already, and finds their entities."""
+        labelled = self.annotate_sentences_of(documents, vectors=entities)
+        return map(self.link, labelled) if entities else labelled
+
+    def link(self, document: Document) -> Document:
+        """Finds the entities of a document whose sentences were annotated with `vectors`."""
+        if self.linker:
+            return link_entities(document, self.linker.link, self.linker.thresholds)
+        if not self._warned_of_linker:
+            self._warned_of_linker = True
+            message = "This model has no entity linker, so entities and their types stay empty. %s"
+            logger.warning(message, NO_LINKER_CURE)
+        return document
+
+    def annotate_sentences_of(
+        self, documents: Iterable[Document], vectors: bool = False
+    ) -> Iterator[Document]:
+        """Runs `annotate` on the sentences of documents, which share batches."""
         waiting: deque[Document] = deque()  # `annotate` reads ahead of what it yields.
 
         def sentences() -> Iterator[Sentence]:
@@ -204,7 +233,7 @@ class Labeler:
                 yield from document.sentences or ()
 
         answers: list[Sentence] = []
-        for answer in self.annotate(sentences()):
+        for answer in self.annotate(sentences(), vectors):
             while not waiting[0].sentences:
                 yield waiting.popleft()
             answers.append(answer)
@@ -219,12 +248,19 @@ class Labeler:
         select = frame_filter(kinds, drop_empty)
         return (displayable(to_result(select(answer))) for answer in self.annotate(requests))
 
-    def annotate(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        """Labels a stream lazily and in order, using the predicates and parses that it has."""
+    def annotate(self, sentences: Iterable[Sentence], vectors: bool = False) -> Iterator[Sentence]:
+        """Labels a stream lazily and in order, using the predicates and parses that it has.
+
+        Args:
+            vectors: Give each sentence the `vectors` that `link` needs, if there is a linker.
+        """
+        run: Callable[[Batch], Any] = self.backend
+        if vectors and self.linker:
+            run = partial(self.linker.annotate, self.backend)
         pool = ThreadPoolExecutor(self.batches_at_once)
         try:
             # While the pool works on one window, this thread reads the next and yields the last.
-            started = (self._start(window, pool) for window in in_lists(sentences, _WINDOW))
+            started = (self._start(window, pool, run) for window in in_lists(sentences, _WINDOW))
             for answers in ahead(started, 1):
                 yield from answers
         finally:
@@ -234,7 +270,9 @@ class Labeler:
         """Divides sentences into batches, as lists of positions, for a caller that takes turns."""
         return list(self._batching.group(sentences, range(len(sentences)), self._size))
 
-    def _start(self, sentences: list[Sentence], pool: Executor) -> Iterator[Sentence]:
+    def _start(
+        self, sentences: list[Sentence], pool: Executor, run: Callable[[Batch], Any]
+    ) -> Iterator[Sentence]:
         """Hands a window's batches to the pool, and returns an iterator that waits for them."""
         answers = sentences.copy()
         pending = []
@@ -250,7 +288,7 @@ class Labeler:
 
         def answer(group: list[int]) -> None:
             with self._semaphores.setdefault(os.getpid(), threading.Semaphore(self._threads)):
-                outputs = self.backend(make_batch([sentences[index] for index in group]))
+                outputs = run(make_batch([sentences[index] for index in group]))
             for row, index in enumerate(group):
                 answers[index] = read_answer(sentences[index], outputs, row)
 

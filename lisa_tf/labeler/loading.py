@@ -16,6 +16,7 @@ from lisa_tf.startup import INTRA_OP_THREADS, count_cores, import_tensorflow_qui
 from lisa_tf.storage.finding import BUNDLED, BUNDLED_FOLDERS, GRAPH, Models, locate, saved_models
 from lisa_tf.storage.hub import name_of
 from lisa_tf.storage.light_form import has_light_form
+from lisa_tf.storage.linker_files import find_linker, read_linker_manifest
 from lisa_tf.storage.saved import read_manifest
 
 if TYPE_CHECKING:
@@ -68,6 +69,22 @@ def columns_of(model: Models) -> Columns:
     return Columns(**read_manifest(saved_models(model)[0])["columns"])
 
 
+def load_with_states(model: Path) -> Labeler:
+    """Returns a labeler for a saved model, whose backend's outputs include `word_states`."""
+    if has_light_form(model):
+        return _on_onnx_runtime(model, None)
+    from lisa_tf.labeler.backends.live import live_labeler
+    from lisa_tf.models import load_model
+
+    return live_labeler(load_model(model), with_states=True)
+
+
+def linker_of(model: Models) -> Path | None:
+    """Returns the folder of a model's entity linker. An ensemble has none."""
+    first, *others = saved_models(model)
+    return None if others else find_linker(first)
+
+
 def fingerprint_of(model: Models) -> list[str]:
     """Returns a hash of each member's files."""
     return [checksum(folder / CHECKSUMS) for folder in saved_models(model)]
@@ -83,11 +100,15 @@ def saved_model_of(model: Models) -> Path:
 
 def _on_onnx_runtime(path: Path, threads: int | None) -> Labeler:
     from lisa_tf.labeler.backends.light import LightBackend
+    from lisa_tf.labeler.linkers.light import LightLinker
 
     threads = threads or min(count_cores(), _MOST_THREADS)
     backend = LightBackend(path)
     size = size_in_pieces if backend.reads_pieces else labelling_size
-    return Labeler(backend, _LIGHT_BATCH, None, threads, size, threads)
+    labeler = Labeler(backend, _LIGHT_BATCH, None, threads, size, threads)
+    if folder := find_linker(path):
+        labeler.linker = LightLinker(folder)
+    return labeler
 
 
 def _on_tensorflow(paths: list[Path], front: list[Path] | None, threads: int | None) -> Labeler:
@@ -97,10 +118,24 @@ def _on_tensorflow(paths: list[Path], front: list[Path] | None, threads: int | N
     import_tensorflow_quietly()
     from lisa_tf.labeler.backends.exported import ExportedBackend
     from lisa_tf.labeler.backends.live import live_labeler
+    from lisa_tf.labeler.linkers.live import LiveLinker
+    from lisa_tf.labeler.linkers.served import ServedLinker, describe_linker
+    from lisa_tf.models import load_model
 
+    folder = linker_of(paths)
     if len(paths) == 1 and not front and (paths[0] / GRAPH).exists():
-        return Labeler(ExportedBackend(paths[0]), threads=threads)
-    return live_labeler(open_model(paths, front), threads, quick_start=True)
+        backend = ExportedBackend(paths[0])
+        labeler = Labeler(backend, threads=threads)
+        if folder:
+            config, thresholds, _ = read_linker_manifest(folder)
+            description = describe_linker(thresholds, config["vector_width"])
+            labeler.linker = ServedLinker(backend.call, description)
+        return labeler
+    model = load_model(paths, front)
+    labeler = live_labeler(model, threads, quick_start=True, with_states=bool(folder))
+    if folder:
+        labeler.linker = LiveLinker(folder)
+    return labeler
 
 
 def _portable(paths: Sequence[Path]) -> tuple[str, ...]:

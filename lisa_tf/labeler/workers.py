@@ -27,13 +27,14 @@ class Workers(Labeler):
 
     def __init__(self, labeler: Labeler, pool: Executor, count: int) -> None:
         super().__init__(labeler.backend)
+        self.linker = labeler.linker  # Whole documents are linked in this process.
         self._labeler = labeler
         self._pool = pool
         self._count = count
 
-    def annotate(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    def annotate(self, sentences: Iterable[Sentence], vectors: bool = False) -> Iterator[Sentence]:
         tasks = in_lists(sentences, _TASK)
-        futures = (self._pool.submit(_annotate, self._labeler, task) for task in tasks)
+        futures = (self._pool.submit(_annotate, self._labeler, task, vectors) for task in tasks)
         for future in ahead(futures, 2 * self._count):
             yield from future.result()
 
@@ -68,8 +69,8 @@ def import_modules(names: Sequence[str]) -> None:
         importlib.import_module(name)
 
 
-def _annotate(labeler: Labeler, sentences: list[Sentence]) -> list[Sentence]:
-    return list(labeler.annotate(sentences))
+def _annotate(labeler: Labeler, sentences: list[Sentence], vectors: bool) -> list[Sentence]:
+    return list(labeler.annotate(sentences, vectors))
 
 
 def _start(modules: Sequence[str], watched: Connection) -> None:

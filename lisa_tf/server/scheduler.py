@@ -94,10 +94,11 @@ class Scheduler:
         async for window in self.iterate(in_lists(split, _WINDOW, _count_sentences)):
             sentences = [sentence for one in window for sentence in one.sentences or ()]
             answers = iter(await self.label(sentences, progress))
-            yield [
+            labelled = [
                 replace(one, sentences=tuple(islice(answers, _count_sentences(one))))
                 for one in window
             ]
+            yield await self.in_thread(partial(list, map(self._labeler.link, labelled)))
 
     def _start_turns(self) -> None:
         loop = asyncio.get_running_loop()
@@ -135,7 +136,8 @@ class Scheduler:
     def _label_together(self, parts: list[list[Sentence]]) -> list[list[Sentence] | Exception]:
         """Returns each request's answers, or its error. It runs in one of the model's threads."""
         try:
-            answers = iter(list(self._labeler.annotate(chain.from_iterable(parts))))
+            # The linker's vectors cost little, and then any requests can share a batch.
+            answers = iter(list(self._labeler.annotate(chain.from_iterable(parts), vectors=True)))
         except Exception as error:
             if len(parts) == 1:
                 return [error]

@@ -1,13 +1,23 @@
-"""The three signatures that `lisa_tf.connect` calls, in the JSON of TF Serving's REST API."""
+"""The signatures that `lisa_tf.connect` calls, in the JSON of TF Serving's REST API."""
 
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
 from lisa_tf.corpus.sentence import Frame, Sentence
+from lisa_tf.errors import LisaError
 from lisa_tf.features.batch import FRAME, WORD, output_name
+from lisa_tf.features.linker_inputs import (
+    ATTRIBUTE_VALUES,
+    ATTRIBUTES,
+    CANDIDATES,
+    PAIR_BYTES,
+    LinkerInputs,
+)
 from lisa_tf.labeler.backends.protocol import MAX_REQUEST_ITEMS, OK
+from lisa_tf.labeler.linkers.served import from_base64, to_base64
 
 _MAX_CELLS = 5000  # Outputs are padded, and so grow with the square of the width.
 
@@ -19,7 +29,7 @@ class Texts(BaseModel):
 
 
 class Annotated(BaseModel):
-    """The inputs of `annotated`."""
+    """The inputs of `annotated` and `with_vectors`."""
 
     words: list[list[str]] = Field(min_length=1, max_length=MAX_REQUEST_ITEMS)
     lengths: list[int]
@@ -51,6 +61,41 @@ class Annotated(BaseModel):
             )
             sentences.append(sentence)
         return sentences
+
+
+class Window(BaseModel):
+    """The inputs of `link`, for one window of a document."""
+
+    vectors: tuple[list[str]]
+    attributes: tuple[list[list[int]]]
+    candidates: tuple[list[list[int]]]
+    pairs: tuple[list[str]]
+    lengths: tuple[int]
+
+    def to_inputs(self, vector_width: int) -> LinkerInputs:
+        """Returns the arrays. Raises a `LisaError` if a shape or a value is wrong."""
+        [count] = self.lengths
+        try:
+            inputs = LinkerInputs(
+                from_base64(self.vectors[0], np.int8).reshape(count, vector_width),
+                np.array(self.attributes[0], np.int32).reshape(count, ATTRIBUTES),
+                np.array(self.candidates[0], np.int32).reshape(count, CANDIDATES),
+                from_base64(self.pairs[0], np.uint8).reshape(count, CANDIDATES, PAIR_BYTES),
+            )
+            is_known = (inputs.attributes >= 0) & (inputs.attributes < ATTRIBUTE_VALUES)
+            if not is_known.all() or not -1 <= inputs.candidates.max() < count:
+                raise ValueError("an attribute or a candidate is out of range")
+        except (ValueError, OverflowError) as error:
+            cure = "Send what lisa_tf.connect does, from the same version as the server's."
+            raise LisaError(f"these are not the inputs of link ({error})", cure) from error
+        return inputs
+
+
+def vectors_of(answers: Sequence[Sentence]) -> list[list[str]]:
+    """Returns the padded output that `with_vectors` adds to those of `annotated`."""
+    width = max(map(len, answers))
+    rows = ([] if answer.vectors is None else to_base64(answer.vectors) for answer in answers)
+    return [row + [""] * (width - len(row)) for row in rows]
 
 
 def to_outputs(answers: Sequence[Sentence], labels_roles: bool) -> dict[str, Any]:

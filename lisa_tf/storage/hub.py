@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lisa_tf.errors import ModelError
 from lisa_tf.files import CHECKSUMS, read_json
+from lisa_tf.storage.linker_files import LINKER
 from lisa_tf.storage.saved import ASSETS, LIGHT, MANIFEST, WEIGHTS
 
 SCHEME = "hf://"
@@ -29,7 +30,7 @@ def fetch(name: str) -> Path:
     repository, revision = match[1], match[2]
     cached = huggingface_hub.try_to_load_from_cache(repository, CHECKSUMS, revision=revision)
     folder = Path(cached).parent if isinstance(cached, str) else None
-    wanted = [MANIFEST, WEIGHTS, CHECKSUMS, "README.md", f"{LIGHT}/*"]
+    wanted = [MANIFEST, WEIGHTS, CHECKSUMS, "README.md", f"{LIGHT}/*", f"{LINKER}/*"]
     try:
         # `snapshot_download` starts with this same request, but would wait for it without end.
         timeout = _TIMEOUT_IF_CACHED if folder else _TIMEOUT

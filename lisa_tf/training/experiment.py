@@ -90,10 +90,10 @@ class Optimization:
             keras.config.set_dtype_policy(previous)
 
     def __post_init__(self) -> None:
-        _check(self, ["learning_rate", "pretrained_learning_rate", "clip_norm"], Real, 0)
-        _check(self, ["embedding_factor", "weight_decay"], Real, 0)
-        _check(self, ["average_decay"], Real, 0, 1)
-        _check(self, ["epochs", "max_steps"], int, 1)
+        check_numbers(self, ["learning_rate", "pretrained_learning_rate", "clip_norm"], Real, 0)
+        check_numbers(self, ["embedding_factor", "weight_decay"], Real, 0)
+        check_numbers(self, ["average_decay"], Real, 0, 1)
+        check_numbers(self, ["epochs", "max_steps"], int, 1)
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ class Selection:
     gold_predicates: bool = False
 
     def __post_init__(self) -> None:
-        _check(self, ["every_steps", "patience", "keep"], int, 1)
+        check_numbers(self, ["every_steps", "patience", "keep"], int, 1)
 
 
 @dataclass(frozen=True)
@@ -172,10 +172,10 @@ class Experiment:
         if self.file_format not in (None, *FORMATS):
             cause = f"Experiment.file_format is {self.file_format!r}"
             raise ConfigError(cause, f"Use one of {', '.join(FORMATS)}.")
-        _check(self, ["seed"], int, 0, 2**31)
-        _check(self, ["max_length"], int, 1, MAX_TOKENS + 1)
-        _check(self, ["folds"], int, 2)
-        _check(self, ["held_out"], int, 0, self.folds)
+        check_numbers(self, ["seed"], int, 0, 2**31)
+        check_numbers(self, ["max_length"], int, 1, MAX_TOKENS + 1)
+        check_numbers(self, ["folds"], int, 2)
+        check_numbers(self, ["held_out"], int, 0, self.folds)
         for name in ("inputs", "heads", "train_files", "dev_files", "sources", "avoid_files"):
             if not isinstance(getattr(self, name), list | tuple):
                 raise ConfigError(f"Experiment.{name} is not a list", "Put it in [brackets].")
@@ -273,7 +273,10 @@ class Experiment:
         return read(files, self.columns, self.file_format)
 
 
-def _check(owner: Any, names: list[str], kind: Any, least: int, limit: int | None = None) -> None:
+def check_numbers(
+    owner: Any, names: list[str], kind: Any, least: int, limit: int | None = None
+) -> None:
+    """Refuses a setting that is not a number of this `kind`, from `least` to below `limit`."""
     for name in names:
         value = getattr(owner, name)
         if value is None and getattr(type(owner), name) is None:

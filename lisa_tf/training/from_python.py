@@ -18,6 +18,7 @@ from lisa_tf.files import StrPath
 from lisa_tf.labeler.loading import saved_model_of
 from lisa_tf.startup import share_cores_between_two_batches
 from lisa_tf.training.config.experiment import configured
+from lisa_tf.training.experiment import Experiment
 from lisa_tf.training.loop import train
 from lisa_tf.training.strategy import make_strategy
 
@@ -45,7 +46,7 @@ def train_from_config(
         _showing_progress(),
         configured(_listed(config), flags, _lines(bindings), save_dir=save_dir) as (run, text),
     ):
-        if run.batching.accumulate > 1:
+        if isinstance(run, Experiment) and run.batching.accumulate > 1:
             share_cores_between_two_batches()
         return train(run, save_dir, text, strategy or make_strategy(), **options)
 

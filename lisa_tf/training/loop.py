@@ -26,6 +26,8 @@ from lisa_tf.training.data import TrainingData
 from lisa_tf.training.experiment import Experiment
 from lisa_tf.training.exporting import export_runs
 from lisa_tf.training.feeding import distribute
+from lisa_tf.training.linker.experiment import LinkerExperiment
+from lisa_tf.training.linker.loop import train_linker
 from lisa_tf.training.run_directory import RunDirectory
 from lisa_tf.training.selector import Selector, check_training_data
 from lisa_tf.training.step import Trainer
@@ -38,7 +40,7 @@ _SUMMARY_STEPS = 20
 
 
 def train(
-    experiment: Experiment,
+    experiment: Experiment | LinkerExperiment,
     save_dir: StrPath,
     config: str = "",
     strategy: tf.distribute.Strategy | None = None,
@@ -49,6 +51,11 @@ def train(
 
     Of several workers only the chief exports; the others return the folder that it exports into.
     """
+    if isinstance(experiment, LinkerExperiment):
+        if cache_dir or callbacks or (strategy and strategy.num_replicas_in_sync > 1):
+            cause = "an entity linker trains on one device, with no cache and no callbacks"
+            raise ConfigError(cause, "Leave those out, and with several GPUs pass --num_gpus 1.")
+        return train_linker(experiment, save_dir, config)
     fit(experiment, save_dir, config, strategy, cache_dir, callbacks)
     exports = RunDirectory(save_dir).export
     if strategy and not Cluster(strategy).is_chief:

@@ -14,9 +14,18 @@ def format_text(events: Iterable[Event]) -> Iterator[str]:
     for (name, _, text), own in groupby(events, lambda e: (e["id"], e["sentence"], e["text"])):
         yield printable(f"{name}: {on_one_line(text)}") + "\n"
         for event in own:
-            filled = (name for name in _CELLS if event[name])
-            lines = [_heading(event), *(f"    {name:10} {event[name]}" for name in filled)]
+            cells = ((name, _cell(event, name)) for name in _CELLS)
+            lines = [_heading(event), *(f"    {name:10} {cell}" for name, cell in cells if cell)]
             yield "".join(printable(line) + "\n" for line in lines)
+
+
+def _cell(event: Event, name: str) -> str:
+    """Returns a cell with any entity that its words do not show, as in "He [Holmes]"."""
+    text, entity = event[name] or "", event.get(f"{name}_entity") or ""
+    # A noun's entity is its singular, which may differ in its last letters, as "city" does.
+    starts = (part[: max(len(part) - 2, 2)].lower() for part in entity.split("; "))
+    is_shown = entity in ("I", "we", "you") or all(start in text.lower() for start in starts)
+    return text if (is_shown and text) or not entity else f"{text} [{entity}]".lstrip()
 
 
 def _heading(event: Event) -> str:

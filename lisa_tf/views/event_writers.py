@@ -82,6 +82,12 @@ def _write_parquet(table: EventTable, stream: IO[bytes]) -> None:
     write_parquet(table, stream)
 
 
+def _write_graphml(table: EventTable, stream: IO[bytes]) -> None:
+    with needing_libraries("writing graphml"):
+        from lisa_tf.views.event_graph import write_graphml
+    write_graphml(table, stream)
+
+
 WRITERS: dict[str, Writer] = {
     "text": Writer(as_utf8(lambda table: format_text(table.rows())), ("txt", "text")),
     "csv": Writer(as_utf8(lambda table: format_csv(table.rows(), table.columns)), ("csv",)),
@@ -91,6 +97,7 @@ WRITERS: dict[str, Writer] = {
     "json": Writer(as_utf8(_format_json), ("json",)),
     "jsonl": Writer(as_utf8(_format_jsonl), ("jsonl", "ndjson")),
     "html": Writer(as_utf8(format_saved_page), ("html", "htm")),
+    "graphml": Writer(_write_graphml, ("graphml",)),
     "xlsx": Writer(_write_excel, ("xlsx",), is_binary=True),
     "parquet": Writer(_write_parquet, ("parquet", "pq"), is_binary=True),
 }

@@ -10,7 +10,7 @@ from lisa_tf.training.config.experiment import configured
 from lisa_tf.training.feeding import distribute
 from lisa_tf.training.step import Trainer
 
-EXPERIMENTS = [name for name in shipped_configs() if "/" not in name]
+EXPERIMENTS = [name for name in shipped_configs() if "/" not in name and name != "linker"]
 
 
 def settings_in(name):

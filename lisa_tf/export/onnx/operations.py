@@ -12,7 +12,7 @@ from lisa_tf.export.onnx.values import Value, op, where
 _SAME_NAME = (
     *("Abs", "Add", "Ceil", "Cos", "Elu", "Equal", "Erf", "Exp", "Floor", "Greater", "Less", "Log"),
     *("LogSoftmax", "Mul", "Neg", "Pow", "Reciprocal", "Relu", "Selu", "Sigmoid", "Sign", "Sin"),
-    *("Softmax", "Softplus", "Softsign", "Sqrt", "Sub", "Tanh", "Tile"),
+    *("Softmax", "Softplus", "Softsign", "Sqrt", "Sub", "Round", "Tanh", "Tile"),
 )
 _RENAMED = {
     "AddN": "Sum",

@@ -6,6 +6,7 @@ from typing import Any
 
 import tensorflow as tf
 
+from lisa_tf.features.linker_inputs import ATTRIBUTES, CANDIDATES
 from lisa_tf.files import write_atomically
 from lisa_tf.labeler.backends.protocol import MAX_REQUEST_ITEMS
 
@@ -20,6 +21,11 @@ _EXAMPLE = {
     "relations": [["nsubj", "root", "det", "obj", "punct"]],
     "use_predicates": [True],
     "use_parse": [True],
+    # `link` runs on zeros in place of strings that are not of the right size.
+    "vectors": [[""] * 5],
+    "pairs": [[""] * 5],
+    "attributes": [[[0] * ATTRIBUTES] * 5],
+    "candidates": [[[-1] * CANDIDATES] * 5],
 }
 _CONFIGS = {
     "models.config": """\

@@ -10,10 +10,14 @@ from lisa_tf.corpus.formats.bio import Columns
 from lisa_tf.corpus.sentence import MAX_TOKENS
 from lisa_tf.export.saved_model.grouping import FILLERS, Outputs, in_groups
 from lisa_tf.export.saved_model.guards import screen
+from lisa_tf.export.saved_model.linker_signatures import encode_vectors, make_link_signature
 from lisa_tf.features.batch import FRAME, Batch, output_name
 from lisa_tf.features.graph.tokenizer import Words, tokenize
+from lisa_tf.features.linker_inputs import Thresholds
 from lisa_tf.files import MAX_LINE_LENGTH
 from lisa_tf.labeler.backends.protocol import OK
+from lisa_tf.labeler.linkers.served import describe_linker
+from lisa_tf.models.linker import Linker
 from lisa_tf.models.model import Model
 
 _TEXT = [tf.TensorSpec([None], tf.string, "text")]
@@ -32,12 +36,27 @@ _ANNOTATION = [
 _ONE_FOR_EACH_FRAME = ("predicate", "rolesets", output_name(FRAME, ""))
 
 
-def make_signatures(model: Model, columns: Columns | None = None) -> dict[str, Any]:
+def make_signatures(
+    model: Model,
+    columns: Columns | None = None,
+    linker: Linker | None = None,
+    thresholds: Thresholds | None = None,
+) -> dict[str, Any]:
     """Returns the served functions by name. Those that label share one graph."""
     description = {"abilities": asdict(model.abilities), "columns": asdict(columns or Columns())}
+    if linker:
+        description["linker"] = describe_linker(thresholds or Thresholds(), linker.vector_width)
+
+    def annotate(batch: Batch) -> Outputs:
+        if not linker:
+            return model.annotate(batch)
+        outputs = model.annotate(batch, with_states=True)
+        vectors = encode_vectors(linker, outputs.pop("word_states"))
+        is_word = tf.sequence_mask(batch.lengths, tf.shape(vectors)[1])
+        return {**outputs, "vectors": tf.where(is_word, vectors, "")}
 
     @tf.function(input_signature=_WORDS + _ANNOTATION, autograph=False)
-    def annotated(
+    def with_vectors(
         words: tf.Tensor,
         lengths: tf.Tensor,
         predicates: tf.Tensor,
@@ -51,9 +70,13 @@ def make_signatures(model: Model, columns: Columns | None = None) -> dict[str, A
         width = tf.minimum(tf.shape(words)[1], MAX_TOKENS)
         outputs = {
             name: values if name.startswith(_ONE_FOR_EACH_FRAME) else _resized(values, width)
-            for name, values in {"words": batch.words, **in_groups(model.annotate, batch)}.items()
+            for name, values in {"words": batch.words, **in_groups(annotate, batch)}.items()
         }
         return {**outputs, "lengths": batch.lengths, "status": status}
+
+    @tf.function(input_signature=_WORDS + _ANNOTATION, autograph=False)
+    def annotated(*inputs: tf.Tensor) -> Outputs:
+        return {name: values for name, values in with_vectors(*inputs).items() if name != "vectors"}
 
     @tf.function(input_signature=_WORDS, autograph=False)
     def tokens(words: tf.Tensor, lengths: tf.Tensor) -> Outputs:
@@ -88,7 +111,8 @@ def make_signatures(model: Model, columns: Columns | None = None) -> dict[str, A
     def describe(text: tf.Tensor) -> Outputs:
         return {name: tf.fill(tf.shape(text), json.dumps(v)) for name, v in description.items()}
 
-    served = (serving_default, tokens, annotated, find_words, describe)
+    served = [serving_default, tokens, annotated, find_words, describe]
+    served += [with_vectors, make_link_signature(linker)] if linker else []
     return {function.__name__: function for function in served}
 
 

@@ -28,7 +28,11 @@ class ExportedBackend:
         self._loaded = tf.saved_model.load(str(version))
 
     def __call__(self, batch: Batch) -> dict[str, np.ndarray]:
+        return self.call("annotated", to_inputs(batch))
+
+    def call(self, signature: str, inputs: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        """Returns the outputs of any signature."""
         with self._warm_up.turn():
-            inputs = {name: tf.constant(values) for name, values in to_inputs(batch).items()}
-            outputs = self._loaded.signatures["annotated"](**inputs)
+            tensors = {name: tf.constant(values) for name, values in inputs.items()}
+            outputs = self._loaded.signatures[signature](**tensors)
         return {name: values.numpy() for name, values in outputs.items()}

@@ -1,6 +1,7 @@
 """A backend that runs a Keras model in this process."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import tensorflow as tf
@@ -30,19 +31,25 @@ class LiveBackend:
     Args:
         cache: Holds the frozen inputs of every sentence that will be labelled.
         quick_start: Run the first batch eagerly if it is small, since compiling takes seconds.
+        with_states: Add `word_states` to the outputs, for an entity linker.
     """
 
     find_words = staticmethod(find_words)
 
     def __init__(
-        self, model: Model, cache: FrozenCache | None = None, quick_start: bool = False
+        self,
+        model: Model,
+        cache: FrozenCache | None = None,
+        quick_start: bool = False,
+        with_states: bool = False,
     ) -> None:
         self.abilities = model.abilities
         self._cache = cache
         self._warm_up = WarmUp(1 + quick_start)
-        self._uncompiled = model.annotate if quick_start else None
+        annotate = partial(model.annotate, with_states=True) if with_states else model.annotate
+        self._uncompiled = annotate if quick_start else None
         self._annotate: Callable[[Batch], dict[str, tf.Tensor]] = tf.function(
-            model.annotate, input_signature=[batch_spec(cache)], autograph=False
+            annotate, input_signature=[batch_spec(cache)], autograph=False
         )
 
     def __call__(self, batch: Batch) -> dict[str, np.ndarray]:
@@ -56,8 +63,11 @@ class LiveBackend:
         return {name: values.numpy() for name, values in outputs.items()}
 
 
-def live_labeler(model: Model, threads: int | None = None, quick_start: bool = False) -> Labeler:
+def live_labeler(
+    model: Model, threads: int | None = None, quick_start: bool = False, with_states: bool = False
+) -> Labeler:
     """Returns a labeler whose batches suit `model`."""
     reads_pieces = any(isinstance(layer, Transformer) for layer in model._flatten_layers())
     size = size_in_pieces if reads_pieces else labelling_size
-    return Labeler(LiveBackend(model, quick_start=quick_start), size=size, threads=threads)
+    backend = LiveBackend(model, quick_start=quick_start, with_states=with_states)
+    return Labeler(backend, size=size, threads=threads)

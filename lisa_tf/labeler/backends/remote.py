@@ -14,6 +14,7 @@ from lisa_tf.errors import ServerError
 from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import Batch
 from lisa_tf.labeler.backends.protocol import MAX_REQUEST_ITEMS, to_inputs
+from lisa_tf.labeler.linkers.served import ServedLinker
 
 _URL = re.compile(r"https?://[^/?#@]+(/[^?#]*)?/v1/models/[^/:?#]+(/(versions|labels)/[^/:?#]+)?")
 _CHARACTERS = 100_000  # The most text to tokenize in one request.
@@ -38,6 +39,7 @@ class ServerBackend:
 
     Attributes:
         columns: The layout of the files that the model was trained on.
+        linker: What calls its entity linker, if it has one.
     """
 
     def __init__(self, url: str, timeout: float, retries: int, connections: int) -> None:
@@ -60,6 +62,8 @@ class ServerBackend:
         description = self._predict("describe", {"text": [""]})
         self.abilities = Abilities(**json.loads(description["abilities"][0]))
         self.columns = Columns(**json.loads(description["columns"][0]))
+        linker = json.loads(description.get("linker", ["null"])[0])
+        self.linker = linker and ServedLinker(self.call, linker)
 
     def find_words(self, texts: Sequence[str]) -> list[Offsets]:
         """Returns the start and end of each word of each text."""
@@ -73,8 +77,12 @@ class ServerBackend:
         if not batch.words.size:
             # An empty tensor would fail every request that the server batches it with.
             raise ServerError("the batch has no words", "Leave out empty sentences.", self._url)
-        inputs = {name: values.tolist() for name, values in to_inputs(batch).items()}
-        return {name: _to_array(v) for name, v in self._predict("annotated", inputs).items()}
+        return self.call("annotated", to_inputs(batch))
+
+    def call(self, signature: str, inputs: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        """Returns the outputs of any signature, as TensorFlow would."""
+        lists = {name: values.tolist() for name, values in inputs.items()}
+        return {name: _to_array(v) for name, v in self._predict(signature, lists).items()}
 
     def _predict(self, signature: str, inputs: dict[str, Any]) -> dict[str, Any]:
         body = {"signature_name": signature, "inputs": inputs}

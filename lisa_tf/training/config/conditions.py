@@ -47,6 +47,11 @@ def _smooths_no_loss(get: Get) -> bool:
 
 CONDITIONS = (
     Condition(
+        tuple(f"LinkerExperiment.{name}" for name in ("corpora", "dev_corpora", "max_documents")),
+        lambda get: get("LinkerExperiment.train_files"),
+        "It is for the corpora of `lisa data coreference`, which --train_files replaces.",
+    ),
+    Condition(
         tuple(f"Experiment.{name}" for name in ("model", "inputs", "syntax", "lexicon", "heads")),
         lambda get: get("Experiment.init_from"),
         "--init_from keeps the saved model's design and settings. To change them, name a whole "

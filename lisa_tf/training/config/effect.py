@@ -13,6 +13,8 @@ from lisa_tf.training.config.conditions import why_unread
 from lisa_tf.training.config.registry import DEFAULTS, PARAMETERS, accepts, library_bases
 
 ROOT = Reference("", "Experiment", True)
+LINKER_ROOT = Reference("", "LinkerExperiment", True)
+"""Takes the place of `ROOT` in a configuration that says which linker to make."""
 
 
 class Effect:
@@ -20,6 +22,7 @@ class Effect:
 
     Attributes:
         bound: Every binding in the text.
+        root: The object that all others are reached from.
         read: The keys of those that take effect.
         settings: The value of each setting in effect, with the library's defaults filled in and
             macros replaced. Two configurations with equal settings describe the same run.
@@ -37,8 +40,9 @@ class Effect:
         self.dropped: dict[Key, str] = {}
         # A condition may depend on any setting, so all values are gathered first.
         self._values: dict[Key, Any] = {}
-        self._gather(ROOT, "")
-        self._follow(ROOT, "", None, ())
+        self.root = LINKER_ROOT if Key("", LINKER_ROOT.name, "model") in self.bound else ROOT
+        self._gather(self.root, "")
+        self._follow(self.root, "", None, ())
 
     def _gather(self, reference: Reference, scope: str) -> None:
         for setting, key in self._bindings_of(reference, scope).items():

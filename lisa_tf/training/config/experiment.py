@@ -15,7 +15,7 @@ from lisa_tf.files import StrPath, read_lines
 from lisa_tf.storage.runs import is_config_of_run, started_config
 from lisa_tf.storage.shipped_configs import find_config, shipped_configs
 from lisa_tf.training.config.bindings import MACRO, Key, keep_bindings, read_bindings, references_in
-from lisa_tf.training.config.effect import Effect
+from lisa_tf.training.config.effect import LINKER_ROOT, Effect
 from lisa_tf.training.config.mistakes import (
     FLAG,
     cure_for_unread,
@@ -23,6 +23,7 @@ from lisa_tf.training.config.mistakes import (
     explaining_parser,
 )
 from lisa_tf.training.experiment import Experiment
+from lisa_tf.training.linker.experiment import LinkerExperiment
 
 logger = logging.getLogger(__name__)
 
@@ -42,8 +43,8 @@ def configured(
     if_used: Sequence[str] = (),
     save_dir: StrPath | None = None,
     quiet: bool = False,
-) -> Iterator[tuple[Experiment, str]]:
-    """Yields an experiment, and the text of the bindings that take effect in it.
+) -> Iterator[tuple[Any, str]]:
+    """Yields an `Experiment` or a `LinkerExperiment`, and the bindings that take effect, as text.
 
     Gin holds the bindings only until the context ends, so the model must be made within it.
 
@@ -59,9 +60,12 @@ def configured(
     started = _bindings_of_run(save_dir)
     try:
         origins = _parse_all(configs, flags or {}, if_used, gin_params)
+        if Effect(gin.config_str()).root == LINKER_ROOT:
+            flags = {flag: _for_linker(bindings) for flag, bindings in (flags or {}).items()}
+            origins = _parse_all(configs, flags, if_used, gin_params)
         # Files that only change a setting or two build on the recipe for fine-tuning. But a run
         # must resume as it was started, even without one.
-        is_fine_tuning = _INIT_FROM in origins and Effect(gin.config_str()).settings[_INIT_FROM]
+        is_fine_tuning = _INIT_FROM in origins and Effect(gin.config_str()).settings.get(_INIT_FROM)
         if is_fine_tuning and _RECIPE not in origins and (not started or _RECIPE in started):
             origins = _parse_all([_FINE_TUNING, *configs], flags or {}, if_used, gin_params)
         config = gin.config_str()
@@ -72,7 +76,7 @@ def configured(
                 base = f"{key.scope}/lisa_tf.{key.name}.{key.setting}".removeprefix("/")
                 gin.bind_parameter(target, gin.query_parameter(base))
             gin.finalize()
-            experiment = gin.get_configurable(Experiment)()
+            experiment = gin.get_configurable(effect.root.name)()
         for notice in _check_all_are_read(effect, origins, started, flags or {}):
             logger.log(logging.DEBUG if quiet else logging.WARNING, notice)
         yield _explaining_factories(experiment), keep_bindings(config, effect.read)
@@ -95,6 +99,12 @@ class _Origin:
     path: str | None = None
     line: int | None = None
     overrides: "_Origin | None" = None
+
+
+def _for_linker(bindings: Mapping[str, Any]) -> dict[str, Any]:
+    """Points the flags that name files at the linker's experiment."""
+    shared = ("Experiment.train_files", "Experiment.dev_files")
+    return {f"Linker{name}" if name in shared else name: v for name, v in bindings.items()}
 
 
 def _bindings_of_run(save_dir: StrPath | None) -> dict[Key, Any]:
@@ -196,9 +206,11 @@ def _check_all_are_read(
     ]
 
 
-def _explaining_factories(experiment: Experiment) -> Experiment:
+def _explaining_factories(experiment: Experiment | LinkerExperiment) -> Any:
     """Gin calls these only when the model is made, so a bad setting in them shows only then."""
     explained = explaining_constructors()
+    if isinstance(experiment, LinkerExperiment):
+        return replace(experiment, model=explained(experiment.model))
     return replace(
         experiment,
         model=experiment.model and explained(experiment.model),

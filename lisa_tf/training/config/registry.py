@@ -17,9 +17,12 @@ from lisa_tf.corpus import Columns
 from lisa_tf.corpus.propbank.examples import frame_examples
 from lisa_tf.corpus.propbank.frame_files import frame_lexicon
 from lisa_tf.features.batching import Batching
+from lisa_tf.features.linker_inputs import Thresholds
+from lisa_tf.models.linker import Linker
 from lisa_tf.training import embedders as inputs
 from lisa_tf.training.config.bindings import MACRO, Reference
 from lisa_tf.training.experiment import Experiment, Optimization, Selection
+from lisa_tf.training.linker.experiment import LinkerExperiment
 from lisa_tf.training.optimizers import Adadelta, Adam
 from lisa_tf.training.schedules import InverseSqrt, Triangle
 from lisa_tf.training.sources import Source
@@ -32,8 +35,20 @@ _CONFIGURABLES: list[Any] = [
     *(models.Lisa, models.Sizes, models.Wiring, models.Dropouts, models.LossWeights),
     *(models.BiLstm, models.Flagship, models.Parser, models.Decoding, models.Head),
     *(layers.TreeGru, layers.ShortestPath, layers.TreePosition, layers.Pattern),
+    *(LinkerExperiment, Linker, Thresholds),
 ]
-_FROM_TRAINING = ("self", "kwargs", "labels", "embedder", "syntax", "lexicon", "sentences")
+_FROM_TRAINING = (
+    *(
+        "self",
+        "kwargs",
+        "labels",
+        "embedder",
+        "syntax",
+        "lexicon",
+        "sentences",
+    ),
+    *("state_width", "has_types"),
+)
 """The arguments that training itself passes to a model, an input or a syntax encoder."""
 
 

@@ -1,0 +1,1 @@
+"""Runs a model's entity linker beside its backend: light, live, or through an export."""

@@ -1,0 +1,1 @@
+"""Scores for coreference, entity types and speakers."""

@@ -1,0 +1,1 @@
+"""Trains an entity linker on top of a frozen model."""
