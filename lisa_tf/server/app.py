@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from importlib.metadata import version
 from typing import Any, Literal
 
-from fastapi import FastAPI, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -76,19 +76,22 @@ def make_app(
         return {"status": "ok"}
 
     @app.post("/label")
-    async def label(request: LabelRequest) -> Response:
+    async def label(request: LabelRequest, http: Request) -> Response:
         """Returns `results`, as `lisa predict --format jsonl` writes them."""
         select = frame_filter(request.kinds, request.drop_empty)
         sentences = labeler.tokenize(request.items, request.split)
-        answers = await scheduler.label(await scheduler.in_thread(lambda: list(sentences)))
+        tokenized = await scheduler.in_thread(lambda: list(sentences), len(await http.body()))
+        answers = await scheduler.label(tokenized)
         return await scheduler.in_thread(
             lambda: json_reply({"results": [to_result(select(answer)) for answer in answers]})
         )
 
     @app.post("/events")
-    async def events(request: EventsRequest) -> Response:
+    async def events(request: EventsRequest, http: Request) -> Response:
         """Returns `events`, as `lisa events` writes them, and any sentences' `errors`; or CSV."""
-        labelled = scheduler.label_documents(to_documents(request.documents))
+        labelled = scheduler.label_documents(
+            to_documents(request.documents), len(await http.body())
+        )
         documents = [document async for window in labelled for document in window]
         reply = _events_as_csv if request.format == "csv" else _events_as_json
         return await scheduler.in_thread(lambda: reply(EventTable(documents, meanings), documents))

@@ -113,7 +113,8 @@ def page_routes(scheduler: Scheduler, meanings: Meanings) -> APIRouter:
                 return "".join(_line(document=next(descriptions)) for _ in window)
 
             yield _line(table=describe_table(table, upload.problems))
-            async for window in scheduler.label_documents(upload.documents, progress.add):
+            windows = scheduler.label_documents(upload.documents, progress.total, progress.add)
+            async for window in windows:
                 yield await scheduler.in_thread(partial(write, window)) + progress.line()
 
         return _stream(lines(), progress)

@@ -9,7 +9,7 @@ All of the scheduler's state belongs to the event loop's thread, and so needs no
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -29,6 +29,7 @@ _SMALL_REQUEST = 300  # Words.
 _MOST_MERGED = 800  # Words. Once a turn has so many, no further small request joins it.
 _WINDOW = 1024  # About how many sentences of a request's documents are held at a time.
 _HELPER_THREADS = 32
+_MUCH_TEXT = 100_000  # Characters.
 
 
 @dataclass
@@ -54,18 +55,23 @@ class Scheduler:
         self._model_threads = ThreadPoolExecutor(labeler.batches_at_once)
         self._idle_threads = labeler.batches_at_once
         self._helper_threads = ThreadPoolExecutor(_HELPER_THREADS)
+        self._bulk_thread = ThreadPoolExecutor(1)
         self._small: deque[_Job] = deque()
         self._large: deque[_Job] = deque()
         self._small_went_last = False
 
-    async def in_thread(self, work: Callable[[], T]) -> T:
-        """Runs what would hold up the event loop, such as reading a file or writing a reply."""
-        return await asyncio.get_running_loop().run_in_executor(self._helper_threads, work)
+    async def in_thread(self, work: Callable[[], T], size: int = 0) -> T:
+        """Runs what would hold up the event loop, such as splitting a text or writing a reply.
 
-    async def iterate(self, items: Iterator[T]) -> AsyncIterator[T]:
-        """Takes items in a thread. If the request is cancelled, no further one is taken."""
-        while taken := await self.in_thread(lambda: list(islice(items, 1))):
-            yield taken[0]
+        Work cannot be stopped once it has started, so requests with much text queue for a single
+        thread, where those that are cancelled drop out. Python would not run them in parallel
+        anyway.
+
+        Args:
+            size: About how many characters the request has.
+        """
+        threads = self._bulk_thread if size > _MUCH_TEXT else self._helper_threads
+        return await asyncio.get_running_loop().run_in_executor(threads, work)
 
     async def label(
         self, sentences: list[Sentence], progress: Progress | None = None
@@ -76,10 +82,8 @@ class Scheduler:
         if sum(map(len, sentences)) <= _SMALL_REQUEST:
             queue, batches = self._small, [list(range(len(sentences)))]
         else:
-            queue, batches = (
-                self._large,
-                await self.in_thread(partial(self._labeler.group, sentences)),
-            )
+            queue = self._large
+            batches = await self.in_thread(partial(self._labeler.group, sentences))
         job = _Job(sentences.copy(), deque(batches), progress, len(sentences))
         queue.append(job)
         self._start_turns()
@@ -87,18 +91,18 @@ class Scheduler:
         return job.sentences
 
     async def label_documents(
-        self, documents: Iterable[Document], progress: Progress | None = None
+        self, documents: Iterable[Document], size: int, progress: Progress | None = None
     ) -> AsyncIterator[list[Document]]:
         """Yields what `Labeler.label_documents` does, a few documents at a time."""
-        split = self._labeler.split(documents)
-        async for window in self.iterate(in_lists(split, _WINDOW, _count_sentences)):
+        windows = in_lists(self._labeler.split(documents), _WINDOW, _count_sentences)
+        while window := await self.in_thread(lambda: next(windows, None), size):
             sentences = [sentence for one in window for sentence in one.sentences or ()]
             answers = iter(await self.label(sentences, progress))
             labelled = [
                 replace(one, sentences=tuple(islice(answers, _count_sentences(one))))
                 for one in window
             ]
-            yield await self.in_thread(partial(list, map(self._labeler.link, labelled)))
+            yield await self.in_thread(partial(list, map(self._labeler.link, labelled)), size)
 
     def _start_turns(self) -> None:
         loop = asyncio.get_running_loop()

@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 _COMFORTABLE_EVENTS = 200_000
 _PROBLEMS_LISTED = 100
 _LARGEST_EXACT_NUMBER = 10**15  # Excel rounds a larger one, and JavaScript soon does.
+_PRONOUN_TAGS = ("PRP", "PRP$", "PRON")
 _SPEAKERS = {"i": "I", "me": "I", "we": "we", "us": "we", "you": "you"}
 
 
@@ -107,7 +108,21 @@ def _describe_sentences(document: Document) -> list[dict[str, Any]]:
     for sentence in document.sentences or ():
         fields = {"opens": opened.get(sentence.start or 0), "error": sentence.error}
         described.append({"text": sentence.text or ""} | {k: v for k, v in fields.items() if v})
+    for number, *pronoun in _pronouns(document):
+        described[number].setdefault("pronouns", []).append(pronoun)
     return described
+
+
+def _pronouns(document: Document) -> Iterator[tuple[int, int, int, str]]:
+    """Yields the sentence, start and end of each linked pronoun, and its referent's name."""
+    sentences, entities = document.sentences or (), document.entities or ()
+    for mention in document.mentions or ():
+        sentence = sentences[mention.sentence]
+        if mention.entity is None or not (sentence.pos and sentence.offsets):
+            continue
+        name = entities[mention.entity].name
+        if sentence.pos[mention.head] in _PRONOUN_TAGS and name not in _SPEAKERS.values():
+            yield mention.sentence, *sentence.offsets[mention.head], name
 
 
 class _EventView:
@@ -120,7 +135,7 @@ class _EventView:
 
     def describe(self, document: Document, meanings: Meanings) -> dict[str, Any]:
         is_subject = self._is_patient_the_subject()
-        has_entities = getattr(document, "entities", None) is not None
+        has_entities = document.entities is not None
         names = self._entity_names() if has_entities else self._head_names()
         return {
             "spans": list(self._spans(meanings, is_subject)),

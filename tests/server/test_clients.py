@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack
 
@@ -117,6 +118,26 @@ def test_the_work_of_clients_that_leave_is_cancelled(url, connect, gate, route):
     for _ in range(2):  # Work that went on would get a turn between these.
         assert reply_to(connect(url, small("Jo")))[0] == 200
     assert ["Jo" in words for words in gate.batches] == [False, True, True]
+
+
+def test_long_texts_whose_clients_leave_are_not_all_split(url, connect, labeler, monkeypatch):
+    def split(documents):
+        started.append(True)
+        assert released.wait(60)
+        yield from ()
+
+    started, released = [], threading.Event()
+    monkeypatch.setattr(labeler, "split", split)
+    body = json.dumps({"documents": ["Mia slept. " * 80_000]}).encode()
+    leavers = [connect(url, body, route="/events") for _ in range(3)]
+    wait_until(lambda: started)
+    settle(url)
+    for connection in leavers:
+        connection.close()
+    settle(url)
+    released.set()
+    assert reply_to(connect(url, body, route="/events"))[0] == 200
+    assert len(started) == 2
 
 
 def test_a_small_request_goes_before_the_next_batch_of_large_ones(url, connect, gate):

@@ -17,6 +17,7 @@ from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select
 
+from lisa_tf.documents.mentions import Entity, Mention
 from lisa_tf.events import COLUMNS, STATUSES
 from lisa_tf.views.event_page import format_served_page
 from lisa_tf.views.event_table import EventTable
@@ -118,7 +119,8 @@ def page(chromium, tmp_path):
 
 @pytest.fixture(scope="module")
 def story(labeler):
-    [document] = labeler.label_documents([STORY])
+    """It has no entities, as if its model had no linker."""
+    [document] = labeler.label_documents([STORY], entities=False)
     return document
 
 
@@ -198,6 +200,7 @@ def test_filters_take_any_form_of_a_verb_and_whole_names(page, story):
     }.items():
         page.filter(action=query)
         assert page.actions() == actions
+    assert page.see("[name=type]") == []
     assert {"see", "sell"} <= set(page.see("#nothing button"))
     page.filter(action="", entity="DOG", side="whom")
     assert page.actions() == ["see"]
@@ -205,6 +208,21 @@ def test_filters_take_any_form_of_a_verb_and_whole_names(page, story):
     assert page.actions() == ["say"]
     assert "<img src=x" in page.see("#text")[0]
     assert not page.browser.find_elements("tag name", "img")
+
+
+def test_a_pronoun_shows_whom_it_stands_for_and_is_filtered_as_that_one(page, labeler):
+    [document] = labeler.label_documents(["Mia Lund sold the farm. She left."], entities=False)
+    mentions = [(0, 1, 0, 2, 0, "person"), (0, 4, 3, 5, 1, "place"), (1, 0, 0, 1, 0, "person")]
+    entities = Entity("Mia Lund", "person", (0, 2)), Entity("farm", "place", (1,))
+    linked = replace(document, mentions=tuple(Mention(*m) for m in mentions), entities=entities)
+    page.open(saved([linked]))
+    assert page.see("#entities button") == ["Mia Lund2", "farm1"]
+    page.filter(entity="lund")
+    assert page.see("td.who") == ["Mia Lund", "Mia Lund “She”"]
+    page.find("#text .verb").click()
+    assert page.roles()["who"] == "She[Mia Lund]"
+    page.filter(type="place")
+    assert page.actions() == ["sell"]
 
 
 def test_the_overview_counts_what_a_click_on_it_shows(page, story):

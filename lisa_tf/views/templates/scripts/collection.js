@@ -16,9 +16,9 @@ class Row {
     this.namesByColumn = event.names;
   }
 
-  /** Returns the text of "who", "whom" or "source". */
+  /** Returns the text of "who", "whom" or "source". A speaker may be known but not written. */
   text(side) {
-    return this.cells[this.columnOf[side]] ?? "";
+    return this.cells[this.columnOf[side]] ?? this.cells[`${side}_entity`] ?? "";
   }
 
   /** Returns the names of the entities on one side, or on any. */
@@ -81,7 +81,7 @@ class Collection {
   /** Returns what the page calls the collection: its file, and how much it holds. */
   describe() {
     const files = new Set(this.documents.map(({cells}) => cells.file).filter(Boolean));
-    const name = files.size > 1 ? counted(files.size, "file") : [...files][0];
+    const name = files.size > 1 ? counted(files.size, "file") : [...files][0]?.split(/[\\/]/).at(-1);
     const documents = this.documents.length > 1 && counted(this.documents.length, "document");
     return [name, documents, counted(this.sentences.length, "sentence")].filter(Boolean).join(" · ");
   }

@@ -2,7 +2,7 @@
 "use strict";
 
 class Overview {
-  static SHOWN = 10;
+  static SHOWN = 9;
 
   constructor(filters) {
     this.filters = filters;

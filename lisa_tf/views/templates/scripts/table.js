@@ -95,7 +95,7 @@ class Table {
       draw: row => {
         const source = row.referent("source") ?? row.text("source");
         const pill = row.cells.status && statusPill(row.cells.status, statuses);
-        return [pill, source ? element("small", {}, `source: ${source}`) : null];
+        return [pill, source ? element("small", {}, `— ${source}`) : null];
       },
     };
     const added = this.optional.filter(({name}) => this.added.has(name)).map(({name, title}) => ({
