@@ -11,7 +11,7 @@ import click
 
 from lisa_tf.cli.inputs import is_same_file, status_of
 from lisa_tf.documents.readers import columns_of
-from lisa_tf.documents.readers.source import Source, is_table_of_events
+from lisa_tf.documents.readers.source import Source, is_our_page, is_table_of_events
 from lisa_tf.errors import CorpusError, LisaError
 from lisa_tf.views.event_table import EventTable
 from lisa_tf.views.event_writers import WRITERS, output_format_of
@@ -66,8 +66,9 @@ class _Unbuffered:
 
 def _is_earlier_output(source: Source) -> bool:
     with Path(source.name).open("rb") as file:
-        if file.read(8) in (b"", b"[\n]\n"):  # JSON with no rows has no columns either.
-            return True
+        start = file.read(1000).decode(errors="replace")
+    if start in ("", "[\n]\n") or is_our_page(start):  # JSON with no rows has no columns either.
+        return True
     with suppress(CorpusError):
         return is_table_of_events(columns_of(source) or ())
     return False

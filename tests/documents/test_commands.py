@@ -142,7 +142,7 @@ def test_a_bad_row_is_found_before_labelling_and_on_a_stream_costs_only_itself(m
 
 def test_its_own_output_is_never_read_and_no_input_is_written_over():
     Path("a.csv").write_text(content := "text\nMia slept.\n")
-    for name in ("b.csv", "b.csv", "c.jsonl", "d.xlsx", "e.parquet", "b.csv"):
+    for name in ("b.csv", "b.csv", "c.jsonl", "d.xlsx", "e.parquet", "f.html", "f.html", "b.csv"):
         support.lisa("events", "--input", ".", "--output", name)
     assert pandas.read_csv("b.csv")["file"].tolist() == ["a.csv"]
     for paths in ("a.csv", "."):

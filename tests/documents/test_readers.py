@@ -195,6 +195,41 @@ def test_a_pdfs_paragraph_goes_on_over_pages_without_their_headers_and_numbers()
     assert found == [("heading", "Cargo"), ("paragraph", text)]
 
 
+def test_sentences_at_the_top_of_each_page_are_no_running_header():
+    from reportlab.pdfgen.canvas import Canvas
+
+    stream, lines = io.BytesIO(), [f"Mia paid {number} dollars." for number in range(6)]
+    canvas = Canvas(stream)
+    for number, line in enumerate(lines):
+        canvas.drawString(72, 800 - 100 * (number % 2), line)
+        if number % 2:
+            canvas.showPage()
+    canvas.save()
+    assert read("a.pdf", stream.getvalue()) == [("a.pdf", "\n\n".join(lines))]
+
+
+@pytest.mark.parametrize("count", [7, 8])
+def test_a_pdfs_columns_are_read_one_after_the_other(count):
+    from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
+
+    def decorate(canvas, _):
+        canvas.drawCentredString(300, 340, "A title that runs across both of the columns")
+
+    texts = [f"Crew {n} " + "loaded the crates and then " * 5 + "left." for n in range(count)]
+    columns = PageTemplate(frames=[Frame(x, 50, 230, 250) for x in (60, 305)], onPage=decorate)
+    stream = io.BytesIO()
+    BaseDocTemplate(stream, pageTemplates=columns, pagesize=(600, 400)).build(
+        list(map(Paragraph, texts))
+    )
+    [(_, text)] = read("a.pdf", stream.getvalue())
+    assert text.partition("columns")[2].split() == " ".join(texts).split()
+
+
+def test_an_uploaded_corpus_is_read():
+    found = read("a.bio.gz", gzip.compress(support.DEV_FILE.read_bytes()))
+    assert [text for _, text in found] == [" ".join(s.words) for s in support.DEV]
+
+
 def scanned_pdf():
     from PIL import Image
 

@@ -86,7 +86,7 @@ def read_source(source: Source, selection: Selection | None = None) -> Iterator[
             is_bare = selection.keep and isinstance(outcome, Document) and not outcome.metadata
             yield replace(outcome, metadata=nothing_kept) if is_bare else outcome
     except OwnOutput:
-        logger.warning("Skipping %s, which is a table of events.", source.name)
+        logger.warning("Skipping %s, which is the output of an earlier run.", source.name)
     except CorpusError as error:
         yield error
 

@@ -1,5 +1,7 @@
 """Annotated corpora. Each sentence is a document, of which only the words are taken."""
 
+import io
+import re
 from collections.abc import Iterator
 
 from lisa_tf.corpus import Columns, Sentence, read_sentences
@@ -28,12 +30,11 @@ def read_gold(source: Source) -> Iterator[Sentence]:
             if error := source.find_fault(row, number):
                 raise error
             yield split_on_spaces(row.removesuffix("\n"), source.name, number)
-    elif source.data is not None:
-        raise source.error("a corpus can be read only from a file", "Pass it with --input.")
     else:
-        path = (
-            source.path or source.name
-            if source.stream is None
-            else Pipe.of(source.name, source.stream)
-        )
+        path = source.path or source.name
+        if source.stream is not None:
+            path = Pipe.of(source.name, source.stream)
+        elif source.data is not None:  # `read_bytes` unpacks it, within the limit for an upload.
+            name = re.sub(r"(?i)\.[gx]z$", "", source.name)
+            path = Pipe.of(name, io.BytesIO(source.read_bytes()))
         yield from read_sentences(path, source.format, source.columns or Columns())

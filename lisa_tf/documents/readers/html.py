@@ -8,7 +8,7 @@ from lxml import etree
 
 from lisa_tf.documents.document import BlockKind, Document
 from lisa_tf.documents.readers.marked_up import join_blocks
-from lisa_tf.documents.readers.source import Source
+from lisa_tf.documents.readers.source import OwnOutput, Source, is_our_page
 from lisa_tf.documents.tables import Outcome, Selection
 
 _SKIPPED = {
@@ -93,7 +93,10 @@ class _Collector:
 
 def read(source: Source, selection: Selection) -> Iterator[Outcome]:
     """Yields the page as one document."""
-    yield from_html(source, source.read_text())
+    markup = source.read_text()
+    if source.is_listed and is_our_page(markup):
+        raise OwnOutput
+    yield from_html(source, markup)
 
 
 def from_html(source: Source, markup: str) -> Document:

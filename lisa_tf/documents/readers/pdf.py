@@ -5,6 +5,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from pdfminer.pdfdocument import PDFEncryptionError
 
 from lisa_tf.documents.document import BlockKind
 from lisa_tf.documents.readers.marked_up import join_blocks
+from lisa_tf.documents.readers.page_order import in_reading_order
 from lisa_tf.documents.readers.source import Source
 from lisa_tf.documents.tables import Outcome, Selection
 
@@ -45,7 +47,7 @@ def read(source: Source, selection: Selection) -> Iterator[Outcome]:
     pictures = []  # The pages that have a picture and no text.
     with source.blaming_the_file():
         try:
-            settings = LAParams(all_texts=True, char_margin=3)
+            settings = LAParams(all_texts=True, char_margin=3, boxes_flow=None)
             for page in extract_pages(io.BytesIO(source.read_bytes()), laparams=settings):
                 own = list(_lines_of(page))
                 lines += own
@@ -64,7 +66,10 @@ def read(source: Source, selection: Selection) -> Iterator[Outcome]:
     if pictures:
         message = "%s: %d page(s), such as page %d, are pictures with no text. %s"
         logger.warning(message, source.name, len(pictures), pictures[0], cure)
-    yield join_blocks(source, _blocks(lines))
+    document = join_blocks(source, _blocks(lines))
+    # If the fonts mark no headings, the layout may, as in plain text.
+    is_marked = any(block.kind == "heading" for block in document.blocks or ())
+    yield document if is_marked else replace(document, blocks=None)
 
 
 def _within(container: Any, kind: type) -> Iterator[Any]:
@@ -76,7 +81,7 @@ def _within(container: Any, kind: type) -> Iterator[Any]:
 
 
 def _lines_of(page: Any) -> Iterator[_Line]:
-    for number, box in enumerate(_within(page, LTTextBox)):
+    for number, box in enumerate(in_reading_order(list(_within(page, LTTextBox)), page.width)):
         for line in box:
             # The commonest unmapped glyph at the start of a line is a bullet.
             text = re.sub(r"^\(cid:\d+\) ", "\u2022 ", " ".join(line.get_text().split()))
@@ -99,7 +104,8 @@ def _without_running_lines(lines: list[_Line]) -> list[_Line]:
     """Drops from the margins page numbers, and lone lines that recur but for their numbers."""
 
     def pattern(line: _Line) -> tuple[str, int]:
-        return re.sub(r"\d+", "0", line.text), round(line.bottom)
+        is_sentence = _ENDS_A_SENTENCE.search(line.text)  # Then its numbers are what it says.
+        return line.text if is_sentence else re.sub(r"\d+", "0", line.text), round(line.bottom)
 
     counts = Counter(pattern(line) for line in lines if line.in_margin)
     box_sizes = Counter((line.page, line.box) for line in lines)
@@ -107,7 +113,7 @@ def _without_running_lines(lines: list[_Line]) -> list[_Line]:
 
     def is_running(line: _Line) -> bool:
         is_apart = box_sizes[line.page, line.box] <= min(2, page_sizes[line.page] - 1)
-        recurs = counts[pattern(line)] > 1
+        recurs = counts[pattern(line)] > (2 if _ENDS_A_SENTENCE.search(line.text) else 1)
         return line.in_margin and is_apart and (recurs or bool(_PAGE_NUMBER.fullmatch(line.text)))
 
     return [line for line in lines if not is_running(line)]

@@ -24,7 +24,7 @@ _EVENT_COLUMNS = {"sentence", "event", "predicate", "roleset", "agent", "patient
 
 
 class OwnOutput(Exception):  # noqa: N818 (it is no error)
-    """A table in a folder is the output of an earlier run, and is left out."""
+    """A table or a page in a folder is the output of an earlier run, and is left out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,6 +190,11 @@ class Source:
 def is_table_of_events(columns: Iterable[Any]) -> bool:
     """Whether these are the columns that `lisa events` writes."""
     return set(map(str, columns)) >= _EVENT_COLUMNS
+
+
+def is_our_page(start: str) -> bool:
+    """Whether HTML that starts so was written by lisa_tf."""
+    return '<meta name="generator" content="lisa_tf">' in start[:1000]
 
 
 def check_encoding(name: str) -> None:
