@@ -91,7 +91,8 @@ def _arguments_of(syntax: Syntax, predicate: int) -> list[Phrase]:
     for span in spans:
         prefix = span.role[:2] if span.role.startswith(("C-", "R-")) else ""
         role = span.role.removeprefix(prefix).removesuffix("-DSP")
-        if prefix == "R-" and role in roles:
+        # The "'s" of "let's" names nobody.
+        if (prefix == "R-" and role in roles) or syntax.words[span.start : span.end] == ["'s"]:
             continue
         earlier = [n for n, other in enumerate(arguments) if prefix == "C-" and other.role == role]
         if earlier:
@@ -107,14 +108,26 @@ def _arguments_of(syntax: Syntax, predicate: int) -> list[Phrase]:
 
 def _is_auxiliary(draft: Draft) -> bool:
     syntax, word = draft.syntax, draft.frame.predicate
+    if _only_sets_the_mood(syntax, word):
+        return True
     if not (syntax.relations[word].startswith("aux") or syntax.tags[word] == "MD"):
         return draft.frame.roleset in ("have.02", "go.04")
     return syntax.words[word] == "need" or not any(is_core(a.role) for a in draft.arguments)
 
 
+def _only_sets_the_mood(syntax: Syntax, verb: int) -> bool:
+    """Whether a verb is that of "let's go", "let us go" or "has yet to go"."""
+    following = syntax.words[verb + 1 : verb + 3]
+    if syntax.words[verb] == "let" and not syntax.children(verb, "nsubj", "aux", "mark"):
+        return following[:1] in (["'s"], ["us"]) and following != ["us", "know"]
+    return following == ["yet", "to"]
+
+
 def _is_an_event(draft: Draft) -> bool:
     word = draft.frame.predicate
     kind = draft.syntax.kinds[word]
+    if draft.syntax.tags[word] == "VB" and draft.syntax.relations[word] == "compound":
+        return False  # "sign-up lists"
     if kind not in ("noun", "adjective") or draft.syntax.kinds[draft.clause] == "verb":
         return True
     # With no arguments it says nothing of who did what, except in "be careful" and "no smoking".

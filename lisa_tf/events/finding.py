@@ -40,7 +40,9 @@ def find_events(document: Document) -> Findings:
     in_contract = is_contract(sentences)
     events = []
     for number, (syntax, block) in enumerate(zip(sentences, blocks, strict=True)):
-        scope = Scope(syntax, quoted[number], lists.lead_in_of(syntax, block), in_contract)
+        lead_in = lists.lead_in_of(syntax, block)
+        is_label = block is not None and block.kind in ("heading", "item")
+        scope = Scope(syntax, quoted[number], lead_in, in_contract, is_label)
         drafts = draft_events(syntax)
         for draft in drafts:
             draft.stance, draft.modals = scope.of_event(draft.frame.predicate, draft.clause)

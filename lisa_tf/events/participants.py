@@ -6,6 +6,7 @@ from lisa_tf.corpus.tags import is_core
 from lisa_tf.documents.english import function_of, needs_an_object
 from lisa_tf.events.drafts import Draft
 from lisa_tf.events.phrases import Phrase, phrase_at
+from lisa_tf.events.status.embedding import governs_an_event
 from lisa_tf.events.status.scope import Scope
 from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import nouns
@@ -20,8 +21,11 @@ def complete_participants(drafts: Sequence[Draft], scope: Scope) -> None:
     verbs = {
         d.frame.predicate: d for d in drafts if scope.syntax.kinds[d.frame.predicate] == "verb"
     }
-    for draft in verbs.values():
-        _choose_patient(draft)
+    for draft in drafts:
+        if draft.frame.predicate in verbs:
+            _choose_patient(draft)
+        elif not (draft.agent or draft.patient):
+            _describe_subject(draft)
     for draft in verbs.values():
         _share_subject(draft, verbs, scope)
     # From right to left, so that "designs, builds and sells boats" passes the boats along.
@@ -46,6 +50,16 @@ def _choose_patient(draft: Draft) -> None:
         if is_object or (head < verb and (syntax.is_passive(verb) or draft.agent)):
             draft.patient_role = argument.role
             return
+
+
+def _describe_subject(draft: Draft) -> None:
+    """Makes the subject of "the maps are available" the patient, where the frame has none."""
+    syntax, word = draft.syntax, draft.frame.predicate
+    subject = syntax.child(word, "nsubj")
+    if syntax.kinds[word] != "adjective" or subject is None:
+        return
+    if not any(argument.covers(syntax, subject) for argument in draft.arguments):
+        draft.arguments.insert(0, phrase_at(syntax, subject, draft.patient_role))
 
 
 def _share_subject(draft: Draft, verbs: dict[int, Draft], scope: Scope) -> None:
@@ -76,7 +90,7 @@ def _lost_subject(draft: Draft) -> Phrase | None:
 
 
 def _understood_subject(draft: Draft, verbs: dict[int, Draft], scope: Scope) -> Phrase | None:
-    """Returns the subject of a second verb, of a list's item or of an -ing clause."""
+    """Returns the subject of a second verb, of a list's item, or of a clause with no tense."""
     syntax, reading = draft.syntax, scope.of(draft.clause)
     if reading.lead_in:
         return reading.lead_in.subject
@@ -85,31 +99,49 @@ def _understood_subject(draft: Draft, verbs: dict[int, Draft], scope: Scope) -> 
         return _as_in_frames(syntax, reading.clause.subject, verbs.get(first))
     if first != draft.clause and first in verbs and verbs[first].agent:
         return verbs[first].agent if reading.clause.is_shared else None
-    above, relation = syntax.heads[first], syntax.relations[first]
-    is_ing_clause = reading.clause.form == "gerund" and relation == "advcl"
-    is_second_infinitive = relation == "xcomp" and not {":", ")"}.isdisjoint(
-        syntax.words[above:first]
-    )
+    above, relation, form = syntax.heads[first], syntax.relations[first], reading.clause.form
     if above == ROOT or syntax.words[first] in nouns.LIKE_PREPOSITIONS:
         return None
-    if not (is_ing_clause or is_second_infinitive):
+    if relation == "acl" and syntax.marks(first):
+        return _holder(above, verbs, scope)
+    if relation == "advcl" and form == "infinitive":
+        # A purpose is the agent's, unless that is a cause such as "from therapy".
+        agent = verbs[above].agent if above in verbs else None
+        return agent if agent and agent.syntax.tags[agent.spans[0].start] != "IN" else None
+    is_item = relation == "xcomp" and not {":", ")"}.isdisjoint(syntax.words[above:first])
+    if not (is_item or (relation == "advcl" and form in ("gerund", "bare"))):
         return None
     receiver = syntax.child(above, "obj", "iobj")
-    is_of_object = is_second_infinitive or syntax.introducer(first) in _OF_THE_OBJECT
+    is_of_object = is_item or syntax.introducer(first) in _OF_THE_OBJECT
     if is_of_object and receiver is not None:
         # "Uses a knife for cutting" does not say that the knife cuts.
         is_tool = syntax.introducer(first) == "for" and syntax.lemma(above) in ("use", "have")
         return None if is_tool else _as_in_frames(syntax, receiver, verbs.get(above))
     if syntax.is_passive(above) and first > above and not is_of_object:
         return None  # "The data were gathered using a survey."
-    subject = scope.of(above).clause.subject
+    return _subject_of(above, verbs, scope)
+
+
+def _holder(noun: int, verbs: dict[int, Draft], scope: Scope) -> Phrase | None:
+    """Returns who would act in "we reserve the right to" or "this gives you the right to"."""
+    syntax = scope.syntax
+    verb = syntax.heads[noun]
+    if verb == ROOT or syntax.relations[noun] != "obj" or not governs_an_event(syntax, noun):
+        return None
+    if (receiver := syntax.child(verb, "iobj")) is not None:
+        return _as_in_frames(syntax, receiver, verbs.get(verb))
+    is_held = syntax.lemma(verb) in nouns.HAVING or syntax.is_passive(verb)
+    return _subject_of(verb, verbs, scope) if is_held else None
+
+
+def _subject_of(clause: int, verbs: dict[int, Draft], scope: Scope) -> Phrase | None:
+    """Returns a clause's subject, unless that is an empty "it" or "there", or itself a clause."""
+    syntax, subject = scope.syntax, scope.of(clause).clause.subject
     if subject is None:
-        return verbs[above].agent if above in verbs else None
-    if syntax.relations[subject] != "nsubj" and syntax.relations[subject] != "nsubj:pass":
+        return verbs[clause].agent if clause in verbs else None
+    if syntax.relations[subject] not in ("nsubj", "nsubj:pass") or syntax.children(clause, "expl"):
         return None
-    if syntax.children(above, "expl"):
-        return None
-    return _as_in_frames(syntax, subject, verbs.get(above))
+    return _as_in_frames(syntax, subject, verbs.get(clause))
 
 
 def _as_in_frames(syntax: Syntax, noun: int, draft: Draft | None) -> Phrase:

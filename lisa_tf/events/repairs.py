@@ -7,6 +7,8 @@ from lisa_tf.events.tree_queries import AUXILIARIES, ROOT, SUBJECTS, Syntax
 from lisa_tf.events.words import markers
 from lisa_tf.events.words import operators as op
 
+_INVITATIONS = (["let", "'s"], ["let", "me"], ["let", "us"])
+
 
 def repair(syntax: Syntax) -> None:
     """Changes the tree in place."""
@@ -26,6 +28,10 @@ def repair(syntax: Syntax) -> None:
             _keep_with_auxiliary(syntax, word)
         elif syntax.relations[word] == "mark" and head != ROOT:
             _raise_condition(syntax, head)
+        elif text in ("instead", "rather") and syntax.children(word, "fixed"):
+            syntax.relations[word] = "cc" if syntax.relations[word] == "cc" else "mark"
+        elif syntax.relations[word] == "conj" and head != ROOT and syntax.is_clause(word):
+            _free_conjunct(syntax, word)
     for predicate in syntax.frames:
         _attach_modal_and_negation(syntax, predicate)
         if syntax.heads[predicate] != ROOT and is_reporting_verb(syntax, predicate):
@@ -59,6 +65,17 @@ def _free_verb(syntax: Syntax, verb: int) -> None:
         syntax.attach(verb - 1, verb, "mark")
 
 
+def _free_conjunct(syntax: Syntax, verb: int) -> None:
+    """Mends a clause that is joined to one of another kind, and so shares nothing with it."""
+    first = syntax.heads[verb]
+    if subordinator(syntax, verb) in markers.TIMES and not subordinator(syntax, first):
+        syntax.relations[verb] = "advcl"  # "Bake for an hour or until it browns."
+    elif syntax.word_at(verb - 1) == "please" or syntax.words[verb : verb + 2] in _INVITATIONS:
+        is_order = syntax.tags[verb] == "VB" and not syntax.children(verb, "mark")
+        if is_order and syntax.children(first, *SUBJECTS):
+            syntax.relations[verb] = "parataxis"  # "I have paid, so please send it."
+
+
 def _keep_with_auxiliary(syntax: Syntax, negation: int) -> None:
     """The "not" of "shall not" belongs to the same verb as "shall", and to no later one."""
     head, verb = syntax.heads[negation], syntax.heads[negation - 1]
@@ -72,7 +89,7 @@ def _raise_condition(syntax: Syntax, clause: int) -> None:
     if head == ROOT or syntax.words[head] not in ("long", "event", "condition", "case", "provided"):
         return
     is_condition = markers.SUBORDINATORS.get(subordinator(syntax, clause)) is op.SUPPOSES
-    main = next((w for w in syntax.way_up(syntax.heads[head]) if syntax.is_clause(w)), ROOT)
+    main = syntax.clause_around(syntax.heads[head])
     if is_condition and main != ROOT:
         syntax.attach(clause, main, "advcl")
 
@@ -95,7 +112,7 @@ def _attach_modal_and_negation(syntax: Syntax, predicate: int) -> None:
 
 def _raise_parenthetical(syntax: Syntax, verb: int) -> None:
     """Makes "The factory, officials said, dumped it" the same as "Officials said that"."""
-    head = next((w for w in syntax.way_up(syntax.heads[verb]) if syntax.is_clause(w)), ROOT)
+    head = syntax.clause_around(syntax.heads[verb])
     if head == ROOT or syntax.children(verb, "ccomp", "xcomp", "mark", "cc"):
         return
     spans = syntax.roles[verb]

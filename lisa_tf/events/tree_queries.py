@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from lisa_tf.corpus.sentence import Sentence
-from lisa_tf.corpus.tags import Span, argument_spans, kind_of, long_spelling
+from lisa_tf.corpus.tags import Span, argument_spans, is_core, kind_of, long_spelling
 from lisa_tf.documents.english import lemma_of
 
 SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "csubj", "csubj:pass", "expl")
@@ -132,6 +132,15 @@ class Syntax:
         """Whether a word heads a clause, and not a noun phrase or a modifier."""
         return self.kinds[word] == "verb" or self.child(word, "nsubj", *AUXILIARIES) is not None
 
+    def clause_around(self, word: int) -> int:
+        """Returns the head of the nearest clause that holds a word, or `ROOT` if there is none."""
+        return next((above for above in self.way_up(word) if self.is_clause(above)), ROOT)
+
+    def is_argument(self, word: int, predicate: int) -> bool:
+        """Whether a word lies in one of the numbered arguments of a predicate's frame."""
+        spans = self.roles.get(predicate, ())
+        return any(is_core(role) and start <= word < end for role, start, end in spans)
+
     def previous_conjunct(self, word: int) -> int | None:
         """In "A, B and C", returns B for C, and A for B."""
         first = self.heads[word]
@@ -145,11 +154,17 @@ class Syntax:
             word = self.heads[word]
         return word
 
+    def marks(self, word: int) -> list[int]:
+        """Returns the conjunctions and prepositions before a clause or noun."""
+        marks = self.children(word, "mark", "case")
+        # In "admitted to being on the scene", "on" starts the complement and not the clause.
+        return [mark for mark in marks if mark < word and self.word_at(mark - 1) != "being"]
+
     def introducer(self, word: int) -> str:
         """Returns the conjunction or preposition before a clause or noun, such as "instead of"."""
-        marks = self.children(word, "mark", "case")
+        marks = self.marks(word)
         marks += [part for mark in marks for part in self.children(mark, "fixed")]
-        return " ".join(self.words[mark] for mark in sorted(marks) if mark < word)
+        return " ".join(self.words[mark] for mark in sorted(marks))
 
     def touches_next(self, word: int) -> bool:
         """Whether the text has no space after a word, or only a line break after a hyphen."""

@@ -6,6 +6,7 @@ from lisa_tf.corpus.tags import Span
 from lisa_tf.events.lists.inline import continue_lead_in
 from lisa_tf.events.phrases import Phrase, phrase_at
 from lisa_tf.events.sources import is_reporting_verb
+from lisa_tf.events.status.gerunds import look_up_gerund
 from lisa_tf.events.status.lookup import look_up
 from lisa_tf.events.status.reading import LeadIn
 from lisa_tf.events.status.scope import Scope
@@ -25,7 +26,7 @@ def read_lead_in(scope: Scope) -> LeadIn | None:
     words = [word for word in syntax.words if word not in (":", ",", "-")]
     if not words:
         return None
-    if not {"if", "unless"}.isdisjoint(words[-2:]):
+    if not markers.OPENING_CONDITIONS.isdisjoint(words[-2:]):
         last = _last_word(syntax, len(syntax))
         pronoun = Phrase("", syntax, (Span("", last, last + 1),))
         subject = pronoun if syntax.tags[last] == "PRP" else None
@@ -89,7 +90,10 @@ def _continue_last_word(syntax: Syntax, verb: int) -> bool:
         tag, arc = _OF_A_SENTENCE, (verb, last - 1, "ccomp")  # "Acme denies that:"
     elif _only_reports(syntax, last):
         tag, arc = _OF_A_SENTENCE, (verb, last, "ccomp")  # "She said:"
-    elif syntax.is_clause(last) and look_up(governors.OF_A_GERUND_OR_NOUN, syntax, last):
+    elif syntax.tags[last] == "IN" and (clause := syntax.clause_around(last - 1)) != ROOT:
+        tag, arc = "VBG", (verb, clause, "advcl")  # "Staff are responsible for:"
+        syntax.attach(last, verb, "mark")
+    elif syntax.is_clause(last) and look_up_gerund(syntax, last):
         tag, arc = "VBG", (verb, last, "xcomp")  # "We recommend:"
     elif syntax.is_clause(last) and look_up(governors.OF_AN_INFINITIVE, syntax, last):
         tag, arc = "VB", (verb, last, "xcomp")  # "The tenant agrees:"
@@ -119,20 +123,22 @@ def _of_the_following(scope: Scope) -> LeadIn | None:
             above = syntax.heads[word]
         else:
             continue
-        verb = next((w for w in syntax.way_up(above) if syntax.is_clause(w)), ROOT)
+        verb = syntax.clause_around(above)
         if verb == ROOT:
             continue
         reading = scope.of(verb)
-        if operator := look_up(governors.OF_A_GERUND_OR_NOUN, syntax, verb):
+        if operator := look_up_gerund(syntax, verb):
             if (stance := reading.stance.under(operator)).is_rule and not operator.presupposes:
                 return LeadIn(stance)
-        elif (reading.stance.is_rule or reading.stance.negated) and syntax.lemma(
-            verb
-        ) in markers.DOING:
+        elif syntax.lemma(verb) in markers.DOING and _rules_or_denies(reading.stance):
             subject = _subject_of(scope, verb)
             phrase = None if subject is None else phrase_at(syntax, subject)
             return LeadIn(reading.stance, phrase, reading.modals)
     return None
+
+
+def _rules_or_denies(stance: Stance) -> bool:
+    return stance.is_rule or stance.negated
 
 
 def _subject_of(scope: Scope, verb: int) -> int | None:

@@ -1,11 +1,12 @@
 """Finds the operator that a verb, adjective or noun puts over the clause or noun it governs."""
 
 from lisa_tf.events.status.clauses import Clause, question_word
+from lisa_tf.events.status.gerunds import over_gerund
 from lisa_tf.events.status.infinitives import over_infinitive
 from lisa_tf.events.status.lookup import is_condition, look_up, subordinator
 from lisa_tf.events.status.stance import Operator
 from lisa_tf.events.tree_queries import ROOT, Syntax
-from lisa_tf.events.words import governors, markers
+from lisa_tf.events.words import gerunds, governors, markers
 from lisa_tf.events.words import operators as op
 
 _COMPLEMENTS = ("ccomp", "xcomp", "csubj", "csubj:pass", "csubj:outer", "acl", "obj", "nsubj:pass")
@@ -26,10 +27,14 @@ def over_complement(
         return None  # "a year after it opened"
     if clause.form == "participle" and syntax.introducer(clause.word):
         return None  # "as stated", "when asked"
-    if clause.form == "gerund" or (clause.form == "verbless" and relation != "xcomp"):
-        return _over_gerund(syntax, governor, clause.word, relation)
+    if clause.form == "gerund":
+        return over_gerund(syntax, governor, clause.word, relation)
+    if clause.form == "verbless" and relation != "xcomp":
+        return over_noun(syntax, governor, clause.word, "obl")
     if clause.form == "infinitive":
         return over_infinitive(syntax, governor, clause.word, relation)
+    if syntax.introducer(clause.word) == "like" and syntax.lemma(governor) in governors.SEEMING:
+        return op.OPINES
     if relation not in _COMPLEMENTS:
         return None
     if clause.form == "finite" or clause.subject is not None:
@@ -44,28 +49,21 @@ def over_noun(syntax: Syntax, governor: int, noun: int, relation: str) -> Operat
     if (operator := markers.SUBORDINATORS.get(preposition)) in (op.EXCLUDES, op.SUPPOSES):
         return operator
     if relation in ("obl", "nmod"):
-        return look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor, preposition or "-")
+        return look_up(gerunds.OF_A_GERUND_OR_NOUN, syntax, governor, preposition or "-")
     if _is_something_said(syntax, noun):
         return None
     is_described = relation == "nsubj" and syntax.kinds[governor] == "adjective"
     is_governed = relation in ("obj", "nsubj:pass") or is_described
-    if is_governed and syntax.lemma(governor) not in governors.GERUND_ONLY:
-        return look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor)
-    return None
-
-
-def is_enabling(syntax: Syntax, clause: Clause) -> bool:
-    """Tells "the tool allows us to" from "the landlord allows us to" and "the law allows us to"."""
-    if clause.subject is None or syntax.relations[clause.subject] not in ("nsubj", "csubj"):
-        return False
-    subject = syntax.lemma(clause.subject)
-    is_means = subject in governors.MEANS or syntax.relations[clause.subject] == "csubj"
-    return is_means and syntax.lemma(clause.word) in ("allow", "let")
+    return look_up(gerunds.OF_A_GERUND_OR_NOUN, syntax, governor) if is_governed else None
 
 
 def over_outer_subject(syntax: Syntax, clause: Clause) -> Operator:
     """Returns the operator in "the question is whether it opened" or "chances are it opened"."""
     subject = syntax.child(clause.word, "nsubj:outer")
+    if _follows_not(syntax, clause):
+        return op.CONSIDERS
+    if _follows_do(syntax, clause):
+        return op.IMPLIES if clause.is_past else op.CONSIDERS
     if subject is None or clause.form != "finite":
         return op.IMPLIES
     if "whether" in syntax.child_words(clause.word, "mark"):
@@ -81,6 +79,21 @@ def is_denied(syntax: Syntax, noun: int) -> bool:
     return is_object and look_up(governors.OF_A_CLAUSE, syntax, verb) is op.DENIES
 
 
+def _follows_not(syntax: Syntax, clause: Clause) -> bool:
+    """Whether a clause is like that of "it is not that he resigned"."""
+    marks = syntax.marks(clause.word)
+    is_that = bool(marks) and syntax.words[marks[0]] in ("that", "like")
+    return is_that and syntax.word_at(marks[0] - 1) in markers.NOT and not clause.has_not
+
+
+def _follows_do(syntax: Syntax, clause: Clause) -> bool:
+    """Whether a verb is like that of "what he should do is resign"."""
+    verbs = [syntax.words[word] for word in clause.auxiliaries]
+    return (
+        verbs in (["is"], ["was"]) and syntax.tags[clause.word] == "VB" and clause.form == "finite"
+    )
+
+
 def _is_something_said(syntax: Syntax, noun: int) -> bool:
     """To refuse a request or deny a claim is no denial that it was made."""
     return syntax.words[noun].removesuffix("s") in governors.THINGS_SAID
@@ -91,9 +104,13 @@ def _over_finite_clause(syntax: Syntax, governor: int, clause: Clause) -> Operat
         is_likeness = subordinator(syntax, clause.word) == "as if"
         return op.CONSIDERS if is_likeness else op.ASKS
     # In "the man who they say left", "who" comes before the governor, and asks nothing.
-    if question_word(syntax, clause.word) and not _surrounds(syntax, clause.word, governor):
+    asking = question_word(syntax, clause.word)
+    if asking and not _surrounds(syntax, clause.word, governor):
         is_open = not governors.ASKING.isdisjoint((syntax.lemma(governor), syntax.words[governor]))
-        return op.ASKS if is_open else op.PRESUPPOSES
+        if is_open and asking != "why":
+            return op.ASKS
+        # "Tell me when it arrives" does not say that it has.
+        return op.CONSIDERS if asking == "when" and not clause.is_past else op.PRESUPPOSES
     if syntax.words[governor] in governors.POINTING and syntax.tags[governor] == "VB":
         return op.PRESUPPOSES
     verbs = (*clause.auxiliaries, clause.word)
@@ -105,25 +122,18 @@ def _over_finite_clause(syntax: Syntax, governor: int, clause: Clause) -> Operat
     is_before_a_verb = clause.word < governor and syntax.kinds[governor] == "verb"
     if syntax.relations[clause.word] == "csubj" and is_before_a_verb:
         return op.PRESUPPOSES  # "That he lied shows how far he would go."
-    default = {"verb": op.SAYS, "noun": op.HEARSAY}.get(syntax.kinds[governor], op.PRESUPPOSES)
+    if _is_result(syntax, governor):
+        return op.CAUSES
+    default = {"verb": op.SAYS, "other": op.PRESUPPOSES}.get(syntax.kinds[governor], op.HEARSAY)
     return look_up(governors.OF_A_CLAUSE, syntax, governor) or default
+
+
+def _is_result(syntax: Syntax, governor: int) -> bool:
+    """Whether a word is like that of "so tired that he slept" or "such a mess that we left"."""
+    degrees = syntax.child_words(governor, "advmod", "det:predet", "amod")
+    is_listed = look_up(governors.OF_A_CLAUSE, syntax, governor) is not None
+    return syntax.kinds[governor] != "verb" and not is_listed and bool({"so", "such"} & {*degrees})
 
 
 def _surrounds(syntax: Syntax, clause: int, governor: int) -> bool:
     return syntax.subtree(clause).start < governor < clause
-
-
-def _over_gerund(syntax: Syntax, governor: int, word: int, relation: str) -> Operator | None:
-    if preposition := syntax.introducer(word):
-        is_use = preposition == "for" and syntax.kinds[governor] == "noun"  # "a tool for cutting"
-        operator = look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor, preposition)
-        return operator or (op.CONSIDERS if is_use else None)
-    # "Smoking is banned" is governed, but "smoking prevents sleep" is not.
-    is_cause = relation in ("csubj", "nsubj") and syntax.kinds[governor] == "verb"
-    if (is_cause and not syntax.is_passive(governor)) or relation not in (*_COMPLEMENTS, "nsubj"):
-        return None
-    if operator := look_up(governors.OF_A_GERUND_OR_NOUN, syntax, governor):
-        return operator
-    if syntax.word_at(word - 1) == "help" and syntax.word_at(word - 2) in markers.NEGATIONS:
-        return op.IMPLIES_NOT  # "couldn't help laughing"
-    return look_up(governors.OF_A_GERUND, syntax, governor)

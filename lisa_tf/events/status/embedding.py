@@ -5,8 +5,9 @@ from lisa_tf.events.status.lookup import is_condition, look_up, subordinator
 from lisa_tf.events.status.negation import is_negative
 from lisa_tf.events.status.stance import Stance
 from lisa_tf.events.tree_queries import Syntax
-from lisa_tf.events.words import governors, markers
+from lisa_tf.events.words import gerunds, governors, markers
 from lisa_tf.events.words import operators as op
+from lisa_tf.events.words.permission import PARTIES
 
 
 def of_adverbial(syntax: Syntax, clause: Clause, main: Stance, is_past: bool) -> Stance:
@@ -23,6 +24,10 @@ def of_adverbial(syntax: Syntax, clause: Clause, main: Stance, is_past: bool) ->
         return main.granted() if clause.is_past else main.granted().under(op.AIMS)
     if name == "by" and main.mode == "wanted" and is_past:
         return main.granted()  # "She tried to stop it by calling us."
+    if name == "without" and main.negated and not main.is_rule and _is_bound(syntax, clause):
+        return main.under(op.IMPLIES_NOT)  # "She never leaves without paying" says that she pays.
+    if name == "before" and _is_forestalled(syntax, clause):
+        return main.granted().under(op.CONSIDERS)
     if operator := markers.SUBORDINATORS.get(name):
         is_undone = operator is op.EXCLUDES and main.is_rule
         # "Must not enter without signing" does not forbid signing, nor require it.
@@ -41,11 +46,8 @@ def of_adverbial(syntax: Syntax, clause: Clause, main: Stance, is_past: bool) ->
         if main.mode == "asked":
             return main.granted()
         return main.granted().under(op.FORESEES if main.mode == "future" else op.SUPPOSES)
-    is_aside = clause.form == "finite" or (name, clause.form) == (
-        "as",
-        "participle",
-    )  # "as described above"
-    return main.granted() if is_aside else main.under(op.ACCOMPANIES)
+    is_reference = name == "as" and clause.form == "participle"  # "as described above"
+    return main.granted() if is_reference or clause.form == "finite" else main.under(op.ACCOMPANIES)
 
 
 def of_relative(syntax: Syntax, clause: Clause, noun: int, outer: Stance) -> Stance:
@@ -56,9 +58,7 @@ def of_relative(syntax: Syntax, clause: Clause, noun: int, outer: Stance) -> Sta
     Args:
         outer: The stance of the clause that the noun is in.
     """
-    determiners = [syntax.words[noun], *syntax.child_words(noun, "det")]
-    is_any = not markers.FREE_CHOICE.isdisjoint(determiners)
-    if is_any and not outer.is_asserted and clause.form != "participle":
+    if clause.form != "participle" and _is_anyone(syntax, noun, clause, outer):
         return outer.granted().under(op.SUPPOSES)
     if is_specific(syntax, noun) and syntax.words[noun] != "those":
         return Stance()
@@ -73,11 +73,11 @@ def of_relative(syntax: Syntax, clause: Clause, noun: int, outer: Stance) -> Sta
 
 def of_noun(syntax: Syntax, noun: int, governor: int, relation: str, outer: Stance) -> Stance:
     """Returns the stance of what a noun names, where no operator governs it."""
-    verb = syntax.lemma(governor)
+    verb = " ".join([syntax.lemma(governor), *syntax.child_words(governor, "compound:prt")])
     if relation.startswith("nsubj") and verb in governors.OCCURRING:
         return outer
     is_held = verb in governors.HOLDING or verb in governors.LOSING
-    if is_held and relation in ("obj", "nsubj:pass") and _governs_an_event(syntax, noun):
+    if is_held and relation in ("obj", "nsubj:pass") and governs_an_event(syntax, noun):
         return outer.negate(verb in governors.LOSING)
     if is_specific(syntax, noun) or (outer.is_asserted and not outer.negated):
         return outer.granted()
@@ -96,10 +96,36 @@ def is_specific(syntax: Syntax, noun: int) -> bool:
     return not markers.DEFINITE.isdisjoint(determiners) or bool(syntax.children(noun, "nmod:poss"))
 
 
-def _governs_an_event(syntax: Syntax, noun: int) -> bool:
+def governs_an_event(syntax: Syntax, noun: int) -> bool:
     """Whether a noun is like that of "has the right to appeal"."""
     if not syntax.children(noun, "acl"):
         return False
     tables = governors.OF_AN_INFINITIVE, governors.OF_A_CLAUSE
     is_known = any(look_up(table, syntax, noun) for table in tables)
-    return is_known or bool(look_up(governors.OF_A_GERUND_OR_NOUN, syntax, noun, "of"))
+    return is_known or bool(look_up(gerunds.OF_A_GERUND_OR_NOUN, syntax, noun, "of"))
+
+
+def _is_anyone(syntax: Syntax, noun: int, clause: Clause, outer: Stance) -> bool:
+    """Whether a noun stands for whoever fits the clause that describes it."""
+    determiners = [syntax.words[noun], *syntax.child_words(noun, "det")]
+    is_present = clause.form == "finite" and not clause.is_past
+    if not outer.is_asserted and not markers.FREE_CHOICE.isdisjoint(determiners):
+        return True
+    if syntax.words[noun] == "those":
+        return is_present and not outer.is_asserted  # "We will write to those who apply."
+    # "A member who cheats loses the prize."
+    is_party = syntax.words[noun] in PARTIES and syntax.relations[noun].startswith("nsubj")
+    is_one_of_them = is_party and not {"a", "an"}.isdisjoint(determiners)
+    return is_present and (is_one_of_them or any(word[:3] == "any" for word in determiners))
+
+
+def _is_bound(syntax: Syntax, clause: Clause) -> bool:
+    """Whether a clause follows its verb with no comma, and so lies within that verb's negation."""
+    start = syntax.subtree(syntax.first_conjunct(clause.word)).start
+    return syntax.heads[clause.word] < clause.word and syntax.word_at(start - 1) != ","
+
+
+def _is_forestalled(syntax: Syntax, clause: Clause) -> bool:
+    """Tells "it was defused before it exploded" from "he died before the war ended"."""
+    is_same = clause.subject is None or syntax.tags[clause.subject] == "PRP"
+    return is_same and syntax.lemma(syntax.heads[clause.word]) in governors.FORESTALLING

@@ -1,6 +1,5 @@
 """Finds the operator over a verb with "to": from the construction, or else from its governor."""
 
-from lisa_tf.corpus.tags import is_core
 from lisa_tf.events.status.clauses import question_word
 from lisa_tf.events.status.lookup import look_up, subordinator
 from lisa_tf.events.status.stance import Operator
@@ -29,10 +28,12 @@ def _of_construction(syntax: Syntax, governor: int, verb: int) -> Operator | Non
     marks = syntax.child_words(verb, "mark", "cc")
     is_name = syntax.tags[governor].startswith("NNP") and not syntax.is_clause(governor)
     is_a_right = syntax.kinds[governor] == "noun" and syntax.words[governor] in ("right", "rights")
+    is_a_challenge = syntax.lemma(governor) == "dare" and syntax.children(governor, "obj", "iobj")
+    is_pending = syntax.word_at(governor + 1) == "yet" or syntax.lemma(governor) == "remain"
     constructions = (
         ("but" in marks, op.ACCOMPANIES),  # had no choice but to sell
         ("whether" in marks or question_word(syntax, verb), op.CONSIDERS),  # how to sell
-        (syntax.word_at(governor + 1) == "yet", op.IMPLIES_NOT),  # has yet to sell
+        (is_pending, op.IMPLIES_NOT),  # has yet to sell; remains to be sold
         (_has_degree(syntax, governor, verb, "too"), op.REFUSES),  # too old to sell
         (_has_degree(syntax, governor, verb, "enough"), op.IS_ABLE),  # good enough to sell
         (_takes_time(syntax, governor), op.IMPLIES),  # took a year to sell
@@ -40,6 +41,7 @@ def _of_construction(syntax: Syntax, governor: int, verb: int) -> Operator | Non
         (_is_ranked(syntax, governor), op.ACCOMPANIES),  # the first firm to sell
         (is_a_right, op.ALLOWS),  # the right to sell, unlike "was right to sell"
         (syntax.lemma(governor) == "use", op.USES),  # used an agent to sell
+        (is_a_challenge, op.AIMS),  # dared him to sell, unlike "dared to sell"
         (is_name and syntax.heads[governor] == ROOT, op.FORESEES),  # Acme to sell Beta
         (syntax.words[verb : verb + 2] == ["do", "with"], op.IMPLIES),  # has a lot to do with
     )
@@ -85,5 +87,4 @@ def _is_purpose(syntax: Syntax, governor: int, infinitive: int) -> bool:
         return infinitive < governor
     if infinitive < governor or syntax.lemma(governor) in ("come", "get", "live", "make", "need"):
         return True
-    spans = syntax.roles.get(governor, ())
-    return not any(is_core(role) and start <= infinitive < end for role, start, end in spans)
+    return not syntax.is_argument(infinitive, governor)

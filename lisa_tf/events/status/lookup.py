@@ -15,21 +15,25 @@ def look_up(
     table: Mapping[str, Operator], syntax: Syntax, word: int, preposition: str = ""
 ) -> Operator | None:
     """Returns a word's entry, trying "give up" before "give", and a noun before its verb."""
-    names = [syntax.words[word], syntax.lemma(word)]
+    lemma, text = syntax.lemma(word), syntax.words[word]
+    particles = syntax.child_words(word, "compound:prt")
+    phrases = [f"{lemma} {following}" for following in (*particles, syntax.word_at(word + 1))]
+    if word > 0:
+        phrases.append(f"{syntax.lemma(word - 1)} {text}")  # "make sure", "come close"
+    names = [*phrases, text, lemma]
     if word in syntax.frames and (roleset := syntax.frames[word].roleset):
         names.append(roleset.rpartition(".")[0].replace("_", " "))
-    if word > 0:
-        names.insert(0, f"{syntax.lemma(word - 1)} {names[0]}")  # "make sure", "come close"
-    if preposition:
-        names = [f"{name} {preposition}" for name in names]
-    else:
-        names.insert(0, f"{syntax.lemma(word)} {syntax.word_at(word + 1)}")
-    return next((table[name] for name in names if name in table), None)
+    for name in names:
+        operator = table.get(f"{name} {preposition}" if preposition else name)
+        # "Make out" is no kind of making, although "cry out" is still a way of speaking.
+        if operator and (" " in name or not particles or operator.reports):
+            return operator
+    return None
 
 
 def subordinator(syntax: Syntax, word: int) -> str:
     """Returns the conjunction or preposition before a clause, however the parser attached it."""
-    marks = [mark for mark in syntax.children(word, "mark", "case") if mark < word]
+    marks = syntax.marks(word)
     if not marks:
         adverbs = syntax.child_words(word, "advmod")
         return next((adverb for adverb in adverbs if adverb in ("when", "whenever", "once")), "")
@@ -44,14 +48,13 @@ def subordinator(syntax: Syntax, word: int) -> str:
 
 def is_condition(syntax: Syntax, clause: Clause) -> bool:
     """Whether an adverbial clause is like "if we had known" or "had we known"."""
-    if syntax.words[clause.word] in (
-        "assuming",
-        "supposing",
-        "provided",
-        "providing",
-    ) and syntax.children(clause.word, "ccomp"):
-        return True
+    is_conjunction = markers.SUBORDINATORS.get(syntax.words[clause.word]) is op.SUPPOSES
+    if is_conjunction and syntax.children(clause.word, "ccomp"):
+        return True  # The parser took "assuming" or "provided" for a verb.
     if (name := subordinator(syntax, clause.word)) not in ("", "to"):
         return markers.SUBORDINATORS.get(name) is op.SUPPOSES
+    if "where" in syntax.child_words(clause.word, "advmod"):
+        # As laws have it: "Where the buyer cancels, the seller keeps the deposit."
+        return clause.word < syntax.heads[clause.word] and not clause.is_past
     first = syntax.words[clause.auxiliaries[0] if clause.auxiliaries else clause.word]
     return first in ("had", "should", "were") and is_inverted(syntax, clause)

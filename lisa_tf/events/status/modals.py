@@ -49,7 +49,8 @@ def modal_verb(syntax: Syntax, word: int) -> str | None:
         return modal if roleset in ("go.04", None) or syntax.children(word, "aux") else None
     if syntax.words[word] == "got":
         # "I got to meet her" says that I did. "I've got to" and "I gotta" say that I must.
-        return modal if syntax.children(word, "aux") or syntax.word_at(word + 1) == "ta" else None
+        is_present = syntax.children(word, "aux") or syntax.word_at(word + 1) == "ta"
+        return modal if is_present else None
     return modal
 
 
@@ -65,6 +66,8 @@ def sense_of(modal: str, syntax: Syntax, clause: Clause, in_contract: bool) -> O
     if modal == "may" and _permission_cues(syntax, clause, in_contract) >= _SURE_OF_PERMISSION:
         return op.ALLOWS
     is_legal = in_contract or _is_legal(syntax)
+    if modal == "can" and in_contract and clause.has_not and _is_regulated(syntax, clause):
+        return op.ALLOWS
     if modal == "must" and not is_legal and _is_deduction(syntax, clause):
         return op.MAY_HAPPEN
     if modal == "shall" and subject in ("i", "we") and not is_legal:
@@ -85,8 +88,9 @@ def _only_softens(modal: str, subject: str, syntax: Syntax, clause: Clause) -> b
         is_habit = is_habit and "if" not in syntax.words and subject not in ("i", "you")
         return is_own or is_habit or verb in ("like", "prefer")
     if modal == "must":
-        return subject in ("i", "") and verb in ("say", "admit", "confess")
+        return subject in ("i", "") and verb in markers.DONE_BY_SAYING
     is_witness = subject in ("i", "we") or "as" in syntax.child_words(clause.word, "mark")
+    is_witness = is_witness or (modal == "could" and subject in ("he", "she") and verb != "say")
     return modal in ("can", "could") and is_witness and verb in markers.PERCEIVING
 
 
@@ -109,6 +113,13 @@ def _is_deduction(syntax: Syntax, clause: Clause) -> bool:
     """Whether "must" draws a conclusion, as in "he must have left" and "you must be tired"."""
     is_state = syntax.words[clause.word] in permission.STATES_OF_MIND
     return is_state or _is_perfect_or_progressive(syntax, clause)
+
+
+def _is_regulated(syntax: Syntax, clause: Clause) -> bool:
+    """Whether a clause is like "members cannot transfer it", which in a contract forbids."""
+    subject = "" if clause.subject is None else syntax.lemma(clause.subject).removesuffix("s")
+    verb = syntax.heads[clause.auxiliaries[0]] if clause.auxiliaries else clause.word
+    return subject in permission.PARTIES and syntax.lemma(verb) in permission.REGULATED_ACTS
 
 
 def _is_legal(syntax: Syntax) -> bool:

@@ -18,8 +18,9 @@ def in_mood(syntax: Syntax, clause: Clause, stance: Stance) -> Stance:
         return stance.under(op.ASKS)
     if _is_order(syntax, clause):
         return stance.under(op.REQUIRES)
-    if markers.SUBORDINATORS.get(subordinator(syntax, clause.word)) is op.SUPPOSES:
-        return stance.under(op.SUPPOSES)  # "If only we had known."
+    operator = markers.SUBORDINATORS.get(subordinator(syntax, clause.word))
+    if operator in (op.SUPPOSES, op.CONSIDERS):
+        return stance.under(operator)  # "If only we had known." "As if they cared!"
     if clause.form == "infinitive" and clause.subject is None:
         return stance.under(op.CONSIDERS if question_word(syntax, clause.word) else op.AIMS)
     return stance
@@ -67,13 +68,6 @@ def is_speech_act(syntax: Syntax, clause: Clause) -> bool:
     return is_own and not clause.auxiliaries and syntax.words[clause.word] in markers.SPEECH_ACTS
 
 
-def is_politely_put(syntax: Syntax, governor: Clause, verb: int) -> bool:
-    """Whether a verb is like that of "I would like to thank you" or "I have to admit"."""
-    is_own = governor.subject is not None and syntax.words[governor.subject] in ("i", "we")
-    is_preface = syntax.words[governor.word] in ("want", "like", "wish", "have")
-    return is_own and is_preface and syntax.words[verb] in markers.DONE_BY_SAYING
-
-
 def over_schedule(syntax: Syntax, clause: Clause) -> Operator:
     """Returns the operator of a clause with no modal, which may still speak of the future."""
     if clause.form == "infinitive" and clause.subject is not None:
@@ -89,6 +83,7 @@ def over_schedule(syntax: Syntax, clause: Clause) -> Operator:
     if clause.form == "finite" and not clause.is_past:
         for time in syntax.children(clause.word, *_TIMES):
             is_next = "next" in syntax.child_words(time, "amod") and not syntax.introducer(time)
+            is_next = is_next and not syntax.children(time, "det")  # not a story's "the next day"
             if is_next or syntax.words[time] == "tomorrow":
                 return op.FORESEES
     return op.IMPLIES

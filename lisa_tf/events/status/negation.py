@@ -1,6 +1,5 @@
 """Finds the words that negate a clause: its adverbs, and its negative arguments."""
 
-from lisa_tf.corpus.tags import is_core
 from lisa_tf.events.tree_queries import SUBJECTS, Syntax
 from lisa_tf.events.words import markers
 
@@ -63,6 +62,8 @@ def _negates(syntax: Syntax, adverb: int, head: int) -> bool:
         return syntax.word_at(adverb - 1) == "no" and following != "than"
     if text in ("once", "ever", "yet", "even", "quite", "really", "always", "all"):
         return "not" in syntax.child_words(adverb, "advmod")
+    if text == "little":
+        return following in ("did", "do", "does")  # "Little did she know."
     if text == "no":
         return following in ("longer", "more") and syntax.word_at(adverb + 2) != "than"
     if text not in markers.NEGATIONS or _is_part_of_a_name(syntax, adverb):
@@ -156,6 +157,4 @@ def _is_participant(syntax: Syntax, noun: int, verb: int) -> bool:
         return True  # "In no country did prices fall."
     if syntax.introducer(noun) in ("with", "for", "at", "in"):
         return syntax.words[noun] in ("nobody", "one")
-    spans = syntax.roles.get(verb, ())
-    is_argument = any(is_core(role) and start <= noun < end for role, start, end in spans)
-    return is_argument and syntax.words[noun] != "avail"
+    return syntax.is_argument(noun, verb) and syntax.words[noun] != "avail"

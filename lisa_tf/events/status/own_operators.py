@@ -19,6 +19,8 @@ def with_own_operators(syntax: Syntax, reading: Reading, in_contract: bool) -> R
     clause = reading.clause
     context = modified(syntax, clause.word, "advmod", reading.context)
     context = context.under(over_outer_subject(syntax, clause))
+    if context.is_asserted and _is_an_alternative(syntax, clause.word):
+        context = context.under(op.CONSIDERS)
     if (source := cited_by(syntax, clause.word)) and not is_writer(source):
         context = context._replace(is_reported=True, source=source)
     if conditions_of(syntax, clause.word) and not is_speech_act(syntax, clause):
@@ -36,6 +38,17 @@ def with_own_operators(syntax: Syntax, reading: Reading, in_contract: bool) -> R
     stance = stance.negate(is_near_miss(syntax, clause.word))
     modals = (*reading.modals, modal) if modal else reading.modals
     return reading._replace(context=context, stance=stance, modals=modals)
+
+
+def _is_an_alternative(syntax: Syntax, word: int) -> bool:
+    """Whether a clause is one of "either he lied or he forgot", or that of "pay, or we sue"."""
+    if "or" not in syntax.words or not syntax.is_clause(word):
+        return False
+    first = syntax.first_conjunct(word)
+    if "either" in syntax.child_words(first, "cc:preconj"):
+        return True
+    is_sentence = syntax.relations[first] == "root" and syntax.child(word, "nsubj") is not None
+    return is_sentence and "or" in syntax.child_words(word, "cc")
 
 
 def modified(syntax: Syntax, word: int, relation: str, stance: Stance) -> Stance:

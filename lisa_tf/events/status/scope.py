@@ -11,21 +11,18 @@ from lisa_tf.events.quotations import Quotation
 from lisa_tf.events.sources import is_writer, speaker_of
 from lisa_tf.events.status import embedding
 from lisa_tf.events.status.clauses import Clause, is_inverted, read_clause
-from lisa_tf.events.status.complements import is_denied, is_enabling, over_complement, over_noun
+from lisa_tf.events.status.complements import is_denied, over_complement, over_noun
 from lisa_tf.events.status.lookup import subordinator
 from lisa_tf.events.status.modals import modal_of, modal_verb
-from lisa_tf.events.status.moods import (
-    in_mood,
-    is_politely_put,
-)
+from lisa_tf.events.status.moods import in_mood
 from lisa_tf.events.status.negation import is_negative
 from lisa_tf.events.status.own_operators import conditions_of, modified, with_own_operators
 from lisa_tf.events.status.reading import LeadIn, Reading
+from lisa_tf.events.status.senses import of_idiom, sense_in_context
 from lisa_tf.events.status.stance import Operator, Stance
 from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import markers
 from lisa_tf.events.words import operators as op
-from lisa_tf.events.words.governors import TRYING
 
 _MAIN_CLAUSES = ("root", "parataxis", "list", "discourse", "dep", "appos", "vocative", "")
 _RELATIVES = ("acl:relcl", "advcl:relcl", "amod", "compound")
@@ -38,6 +35,7 @@ class Scope:
         quoted: The quotation that each quoted word is in.
         lead_in: That of the list, if the sentence starts an item.
         in_contract: The document sets out rules, and so "may" is likely to give permission.
+        is_label: The sentence is a heading or an item of a list, and so may only name a topic.
     """
 
     def __init__(
@@ -46,9 +44,10 @@ class Scope:
         quoted: Mapping[int, Quotation],
         lead_in: LeadIn | None = None,
         in_contract: bool = False,
+        is_label: bool = False,
     ) -> None:
         self.syntax, self.quoted, self.lead_in = syntax, quoted, lead_in
-        self.in_contract = in_contract
+        self.in_contract, self.is_label = in_contract, is_label
         self._readings: dict[int, Reading] = {}
 
     def of(self, word: int) -> Reading:
@@ -123,6 +122,10 @@ class Scope:
         if governor != ROOT and self.quoted.get(word) is self.quoted.get(governor):
             handed = self._readings[governor].handed.granted()
         handed = self._in_quotation(word, handed)
+        is_a_topic = clause.subject is None and clause.form in ("gerund", "verbless")
+        if self.is_label and is_a_topic and governor == ROOT:
+            topic = handed.under(op.CONSIDERS)  # "Closing your account"
+            return Reading(clause, handed, topic, handed, is_main=True)
         return Reading(clause, handed, in_mood(self.syntax, clause, handed), handed, is_main=True)
 
     def _read_conjunct(self, clause: Clause, previous: Reading) -> Reading:
@@ -147,12 +150,12 @@ class Scope:
 
     def _hand_down(self, clause: Clause, governor: int, relation: str) -> Stance:
         syntax, above = self.syntax, self._readings[governor]
+        if idiom := of_idiom(syntax, above, clause):
+            return idiom
         describes = relation == "acl" and not syntax.children(clause.word, "mark", "nsubj")
         if relation in _RELATIVES or describes:
             outer = above.handed if above.is_noun else above.stance
             return embedding.of_relative(syntax, clause, governor, outer)
-        if is_politely_put(syntax, above.clause, clause.word) and not above.stance.negated:
-            return above.stance
         if relation == "xcomp" and (verb := modal_verb(syntax, governor)):
             return self._under(markers.MODALS[verb], above)
         if relation == "acl" and clause.form == "finite" and is_denied(syntax, governor):
@@ -163,18 +166,12 @@ class Scope:
 
     def _under(self, operator: Operator, governor: Reading) -> Stance:
         """Applies a word's operator, in the sense that the word's tense and subject select."""
-        clause, source = governor.clause, None
-        is_done = governor.stance.is_asserted and not (operator is op.HAS_TO and clause.is_negated)
-        if operator.in_past and is_done and self._is_past(governor):
-            operator = operator.in_past
-        elif operator is op.ALLOWS and is_enabling(self.syntax, clause):
-            return self._under(op.IS_ABLE, governor)
-        elif operator is op.IS_ABLE and not governor.stance.is_asserted:
-            operator = op.IMPLIES  # "must be able to swim" is still a rule.
-        elif governor.stance.status == "forbidden" and self.syntax.lemma(clause.word) in TRYING:
-            operator = op.IMPLIES  # "must not try to open it" forbids opening it.
+        operator = sense_in_context(self.syntax, operator, governor, self._is_past(governor))
+        source = None
         if operator.has_source:
-            source = speaker_of(self.syntax, clause.word, clause.subject)
+            source = speaker_of(self.syntax, governor.clause.word, governor.clause.subject)
+        if source and source.text().lower() in ("this", "that"):
+            source = None  # "This suggests that" names nobody.
         if source and operator.of_writer and is_writer(source):
             operator, source = operator.of_writer, None
         return governor.stance.under(operator, source)
@@ -216,4 +213,6 @@ def _is_item(syntax: Syntax, clause: Clause, lead_in: LeadIn) -> bool:
         return True
     if clause.subject is not None or is_inverted(syntax, clause):
         return False
+    if clause.is_past and lead_in.stance.mode == "possible":
+        return False  # "Changes include: Added a menu."
     return not (lead_in.stance.is_rule and "do" in syntax.child_words(clause.word, "aux"))

@@ -57,11 +57,16 @@ MODIFIERS = word_table(
         op.HEARSAY: """allegedly reportedly supposedly purportedly ostensibly reputedly apparently
             alleged reported supposed purported suspected rumored rumoured""",
         op.CONSIDERS: """perhaps maybe possibly probably likely presumably conceivably potentially
-            seemingly possible potential probable hypothetical""",
-        op.AIMS: "hopefully ideally planned proposed intended attempted",
-        op.FORESEES: "tomorrow future upcoming forthcoming impending imminent",
+            seemingly possible potential probable hypothetical arguably theoretically hypothetically
+            imaginary feared threatened""",
+        op.AIMS: """hopefully ideally planned proposed intended attempted requested desired aborted
+            abortive""",
+        op.FORESEES: """tomorrow future upcoming forthcoming impending imminent expected anticipated
+            projected predicted scheduled pending looming""",
     }
 )
+# What is said or believed in one of these ways is not so.
+WRONGLY = word_set("wrongly falsely mistakenly erroneously incorrectly wrongfully")
 NEAR_MISSES = word_set("almost nearly")
 # "Prices nearly doubled" tells how far they rose, and not that they failed to.
 MATTERS_OF_DEGREE = word_set("double triple treble quadruple halve equal match")
@@ -78,7 +83,8 @@ SUBORDINATORS = word_table(
         op.EXCLUDES: "without instead_of rather_than far_from in_lieu_of",
         op.PRESUPPOSES: """because because_of since although though even_though whereas despite
             in_spite_of given given_that now_that due_to""",
-        op.IMPLIES: "by through",
+        op.IMPLIES: """by through by_means_of as_well_as in_addition_to apart_from aside_from
+            besides""",
     }
 )
 # The main clause holds whether or not these conditions do.
@@ -122,7 +128,8 @@ DEFINITE = word_set("the this that these those both")
 NOT_ORDERS = word_set("thank hope love wish guess appreciate bless recommend")
 SPEECH_ACTS = word_set("thank apologize apologise recommend suggest hope guess think wonder")
 DONE_BY_SAYING = word_set(
-    "thank say admit confess mention reiterate stress emphasize congratulate commend apologize"
+    """thank say admit confess mention reiterate stress emphasize congratulate commend apologize
+    announce apologise warn advise"""
 )
 ADDRESSED = word_set("somebody someone everybody everyone nobody")
 NOT_ORDERED = word_set("know like care understand remember want need mind")  # "Don't know why."
@@ -134,6 +141,7 @@ STANDARDS = word_set(
 TAKING_AN_OBJECT_AND_TO = word_set(
     "allow permit authorize authorise require ask encourage enable help cause instruct use entitle"
 )
-# In a lead-in, these make the items what is forbidden, or what the lead-in's rule is about.
+# In a lead-in, these make the items what is forbidden, conditions, or what its rule is about.
 FORBIDDING = word_set("prohibited forbidden banned unacceptable disallowed")
+OPENING_CONDITIONS = word_set("if unless when whenever where provided")
 DOING = word_set("do engage perform take commit use attempt undertake carry complete")

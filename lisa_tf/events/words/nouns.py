@@ -56,6 +56,10 @@ LIKE_PREPOSITIONS = word_set(
     assuming providing speaking judging pending barring starting beginning owing meaning resulting
     suggesting indicating ranging"""
 )
+# The subject of these is who would act in "has the right to appeal".
+HAVING = word_set(
+    "have hold reserve retain get gain obtain receive take lack lose miss waive forfeit make"
+)
 # These often stand alone before "and", although their commonest senses take an object.
 OFTEN_WITHOUT_AN_OBJECT = word_set(
     """call phone ring try stop turn leave return eat drink pay wait ask look see know think say

@@ -15,12 +15,14 @@ USES = Operator(in_past=CAUSES)  # used a key to OPEN
 ACCOMPANIES = Operator(outer_negation="ignored")  # was glad to OPEN
 EXCLUDES = Operator(negates=True, outer_negation="ignored")  # waited instead of OPENING
 PRESUPPOSES = Operator(presupposes=True)  # regrets that it OPENED
+DISCOVERS = Operator(presupposes=True)  # noticed that it OPENED, but not "if you notice that"
 
 # Those that leave it open.
 FORESEES = Operator("future")  # is about to OPEN
 MAY_HAPPEN = Operator("possible")  # is likely to OPEN
 MAY_NOT_HAPPEN = Operator("possible", negates=True)  # is unlikely to OPEN
 CONSIDERS = Operator("possible", outer_negation="ignored")  # imagine that it OPENS
+GENERALIZES = Operator("possible", False, "ignored", in_past=ACCOMPANIES)  # is wrong to OPEN
 IS_ABLE = Operator("possible", in_past=IMPLIES)  # is able to OPEN
 IS_UNABLE = Operator("possible", negates=True, in_past=IMPLIES_NOT)  # is unable to OPEN
 SUPPOSES = Operator("conditional", outer_negation="ignored")  # if it OPENS
@@ -29,6 +31,7 @@ ASKS = Operator("asked", outer_negation="ignored")  # asked whether it OPENED
 
 # Wishes and plans.
 WANTS = Operator("wanted")  # hopes to OPEN
+LIKES = Operator("wanted")  # would like to OPEN, but not the habit in "likes to"
 WANTS_NOT = Operator("wanted", negates=True)  # is reluctant to OPEN
 AIMS = Operator("wanted", outer_negation="ignored")  # pushed in order to OPEN
 AIMS_NOT = Operator("wanted", negates=True, outer_negation="ignored")  # lest it OPEN
