@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from lisa_tf.files import StrPath
     from lisa_tf.labeler import Labeler
-    from lisa_tf.labeler.loading import Models
+    from lisa_tf.storage.finding import Models
     from lisa_tf.training.from_python import Bindings, Paths
 
 __all__ = ["LisaError", "connect", "load", "train"]

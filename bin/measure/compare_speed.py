@@ -53,11 +53,10 @@ def bert_seconds(sentences: Sequence[Sentence]) -> dict[str, float]:
     import tensorflow as tf
 
     from lisa_tf.export.onnx import add_light_form
-    from lisa_tf.labeler.loading import open_model
     from lisa_tf.layers import Architecture, Transformer
-    from lisa_tf.models import Flagship, save_model
+    from lisa_tf.models import Flagship, load_model, save_model
 
-    ours = open_model("bundled")
+    ours = load_model("bundled")
     splitter = ours.embedder.parts[0].splitter
     bert = Transformer(Architecture(30522, 512, 768, 12, 12, 3072), splitter, fine_tune=True)
     specs = [tf.TensorSpec([None, None], tf.string), tf.TensorSpec([None], tf.int32)]

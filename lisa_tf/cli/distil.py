@@ -49,6 +49,13 @@ def _with_several_texts(command: Callable[..., None]) -> Callable[..., None]:
     show_default=True,
     help="The share of the gold epochs that they are mixed into.",
 )
+@click.option("--probabilities", is_flag=True, help="Learn from soft labels, not only the best.")
+@click.option(
+    "--headlines",
+    type=click.FloatRange(0, 1),
+    default=0.0,
+    help="The share of short statements that the student reads as headlines or notes.",
+)
 @click.option("--save_dir", metavar="DIR", required=True, help="Where all is kept.")
 @click.option("--silver_dir", metavar="DIR", help="Keep the labels here, for students to share.")
 @_with_several_texts
@@ -63,6 +70,8 @@ def distil(
     words: int | None,
     passes: float,
     until: float,
+    probabilities: bool,
+    headlines: float,
     save_dir: str,
     silver_dir: str | None,
     cache_dir: str | None,
@@ -80,7 +89,9 @@ def distil(
     folder = Path(save_dir)
     if (folder / CONFIG).exists():
         raise ConfigError("the folder holds a single run", "Choose another --save_dir.", save_dir)
-    distillation = Distillation(teacher, text, text_format, words, passes, until)
+    distillation = Distillation(
+        teacher, text, text_format, words, passes, until, probabilities, headlines
+    )
     with configure() as (student, config):
         RunDirectory(folder / STUDENT).check_free_for(config)
         student = distillation.prepare(student, silver_dir or folder / "silver")

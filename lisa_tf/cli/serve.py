@@ -6,7 +6,8 @@ import click
 
 from lisa_tf.cli.options import parser_option, runtime_options
 from lisa_tf.errors import LisaError
-from lisa_tf.labeler.loading import BUNDLED, columns_of, load_labeler
+from lisa_tf.labeler.loading import columns_of, load_labeler
+from lisa_tf.storage.finding import BUNDLED
 
 
 @click.command()

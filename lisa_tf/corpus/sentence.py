@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from lisa_tf.errors import CorpusError
 
@@ -66,6 +66,22 @@ class Frame:
         return replace(self, lemma=lemma, sense=self.roleset)
 
 
+class RunnerUp(NamedTuple):
+    """A label that a teacher found probable but did not choose. The chosen label has the rest.
+
+    Attributes:
+        frame: An index into the sentence's frames; -1 for a head.
+        word: The position of the word that the label is for.
+        label: A head, counted as in `Sentence.heads`; a BIO tag; or a roleset.
+    """
+
+    kind: Literal["head", "tag", "roleset"]
+    frame: int
+    word: int
+    label: Any
+    probability: float
+
+
 @dataclass(frozen=True, slots=True)
 class Sentence:
     """Words and whatever is known about them. `None` means unknown.
@@ -87,6 +103,7 @@ class Sentence:
             trained on.
         extras: For each further task by name, a label for each word.
         vectors: An array `[words, width]` for the entity linker, until its document is linked.
+        runners_up: In distillation, they turn its labels into soft labels.
     """
 
     words: tuple[str, ...]
@@ -107,6 +124,7 @@ class Sentence:
     known_heads: tuple[int, ...] | None = None
     extras: Mapping[str, tuple[str, ...]] | None = field(default=None, hash=False)
     vectors: Any = field(default=None, compare=False, repr=False)
+    runners_up: tuple[RunnerUp, ...] = field(default=(), repr=False)
 
     def __len__(self) -> int:
         return len(self.words)

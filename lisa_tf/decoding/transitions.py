@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lisa_tf.corpus.tags import OUTSIDE, may_follow
+from lisa_tf.corpus.tags import OUTSIDE, long_spelling, may_follow
 from lisa_tf.errors import CorpusError
 from lisa_tf.features.labels import Labels
 from lisa_tf.files import StrPath, read_lines
@@ -34,6 +34,8 @@ def with_transition_file(labels: Labels, path: StrPath) -> Labels:
     totals: Counter[str] = Counter()
     for previous, _, count in labels.bigrams:
         totals[previous] += count
+    # The file may say A0 where the training data says ARG0, or the reverse.
+    known = {_long_tag(tag): tag for tag in labels.tags}
     bigrams = []
     for number, line in read_lines(path):
         if not line.strip():
@@ -46,9 +48,14 @@ def with_transition_file(labels: Labels, path: StrPath) -> Labels:
         if not 0 <= probability <= 1:
             cure = "Write a tag, the next tag and a probability, or leave out --transition_stats."
             raise CorpusError("this is not a transition", cure, path, number)
-        if previous in labels.tags and tag in labels.tags:
+        if _long_tag(previous) in known and _long_tag(tag) in known:
+            previous, tag = known[_long_tag(previous)], known[_long_tag(tag)]
             bigrams.append((previous, tag, round(probability * totals[previous])))
     if not bigrams:
         cure = "Leave out --transition_stats: the statistics are counted in training."
         raise CorpusError("no transition joins two tags of the training data", cure, path)
     return replace(labels, bigrams=sorted(bigrams))
+
+
+def _long_tag(tag: str) -> str:
+    return tag[:2] + long_spelling(tag[2:])

@@ -45,6 +45,27 @@ class Totals(NamedTuple):
         return cls(*np.maximum(np.sum(counts, axis=0), 1).astype(np.float32))
 
 
+class RunnersUp(NamedTuple):
+    """A batch's runners-up of one kind, all `[runners-up]`; see `corpus.sentence.RunnerUp`.
+
+    Attributes:
+        rows: For heads, the index of a sentence in the batch; and otherwise, that of a frame.
+    """
+
+    rows: Any
+    words: Any
+    labels: Any
+    probabilities: Any
+
+
+class SoftLabels(NamedTuple):
+    """What a teacher found probable, besides the labels that it chose."""
+
+    heads: RunnersUp
+    tags: RunnersUp
+    rolesets: RunnersUp
+
+
 class Batch(NamedTuple):
     """Arrays or tensors, `[batch, tokens]` unless said otherwise.
 
@@ -63,6 +84,7 @@ class Batch(NamedTuple):
         rolesets: string `[frames]`, ordered like `tags`; for training only.
         extras: For each further task by name, string labels; a frame's stands at its predicate.
             For training only.
+        runners_up: `SoftLabels`; for distillation only.
     """
 
     words: Any
@@ -76,6 +98,7 @@ class Batch(NamedTuple):
     cached: tuple[Any, ...] = ()
     rolesets: Any = ()
     extras: Any = ()
+    runners_up: Any = ()
 
 
 def make_batch(sentences: Sequence[Sentence]) -> Batch:
@@ -103,6 +126,24 @@ def make_training_batch(
         rolesets=np.array([frame.roleset or "" for frame in frames], object),
         totals=totals,
         extras={t: _pad([_extra_labels(s, t) for s in sentences], width, "") for t in tasks} or (),
+    )
+
+
+def soft_labels_of(sentences: Sequence[Sentence]) -> SoftLabels:
+    """Returns the runners-up of a training batch's sentences."""
+    found: dict[str, list[Any]] = {"head": [], "tag": [], "roleset": []}
+    first_frame = 0
+    for number, sentence in enumerate(sentences):
+        for kind, frame, *rest in sentence.runners_up:
+            found[kind].append((number if kind == "head" else first_frame + frame, *rest))
+        first_frame += len(sentence.frames or ())
+
+    def as_arrays(kind: str, label_type: type) -> RunnersUp:
+        types = enumerate((np.int32, np.int32, label_type, np.float32))
+        return RunnersUp(*(np.array([one[n] for one in found[kind]], dtype) for n, dtype in types))
+
+    return SoftLabels(
+        as_arrays("head", np.int32), as_arrays("tag", object), as_arrays("roleset", object)
     )
 
 

@@ -30,6 +30,8 @@ def read_answer(request: Sentence, outputs: dict[str, np.ndarray], row: int) -> 
     if "vectors" in outputs:
         # A copy, so that the sentence does not keep its whole batch in memory.
         answer = replace(answer, vectors=outputs["vectors"][row, : len(request)].copy())
+    if "runners_up" in outputs:
+        answer = replace(answer, runners_up=outputs["runners_up"][row])
     if request.heads is None and "heads" in outputs:
         relations = strings(outputs["relations"][row]) if "relations" in outputs else None
         heads = tuple(outputs["heads"][row, : len(request)].tolist())

@@ -13,16 +13,14 @@ from lisa_tf.features.batching import labelling_size, size_in_pieces
 from lisa_tf.files import CHECKSUMS, checksum
 from lisa_tf.labeler.labeler import Labeler
 from lisa_tf.startup import INTRA_OP_THREADS, count_cores, import_tensorflow_quietly
-from lisa_tf.storage.finding import BUNDLED, BUNDLED_FOLDERS, GRAPH, Models, locate, saved_models
+from lisa_tf.storage.finding import BUNDLED_FOLDERS, GRAPH, Models, locate, saved_models
 from lisa_tf.storage.hub import name_of
 from lisa_tf.storage.light_form import has_light_form
 from lisa_tf.storage.linker_files import find_linker, read_linker_manifest
 from lisa_tf.storage.saved import read_manifest
 
 if TYPE_CHECKING:
-    from lisa_tf.models import Model
-
-__all__ = ["BUNDLED", "Models", "columns_of", "load_labeler", "open_model"]
+    from lisa_tf.labeler.backends.light import LightBackend
 
 RUNTIMES = ("auto", "light", "tensorflow")
 
@@ -52,16 +50,6 @@ def load_labeler(
     names = _portable(paths), _portable(front or ())
     labeler.reopen = partial(_reopen, *names, runtime, version, threads=threads)
     return labeler
-
-
-def open_model(model: Models, parser: Models | None = None) -> "Model":
-    """Returns the Keras model, behind `parser` if there is one."""
-    from lisa_tf.models import Ensemble, Pipeline, load_model
-
-    folders, front = saved_models(model), None if parser is None else open_model(parser)
-    members = [load_model(folder) for folder in folders]
-    whole = members[0] if len(members) == 1 else Ensemble(members)
-    return whole if front is None else Pipeline(front, whole)
 
 
 def columns_of(model: Models) -> Columns:
@@ -98,14 +86,18 @@ def saved_model_of(model: Models) -> Path:
     return first
 
 
+def light_labeler(backend: "LightBackend", threads: int | None = None) -> Labeler:
+    """Returns a labeler whose batches and threads suit the light runtime."""
+    threads = threads or min(count_cores(), _MOST_THREADS)
+    size = size_in_pieces if backend.reads_pieces else labelling_size
+    return Labeler(backend, _LIGHT_BATCH, None, threads, size, threads)
+
+
 def _on_onnx_runtime(path: Path, threads: int | None) -> Labeler:
     from lisa_tf.labeler.backends.light import LightBackend
     from lisa_tf.labeler.linkers.light import LightLinker
 
-    threads = threads or min(count_cores(), _MOST_THREADS)
-    backend = LightBackend(path)
-    size = size_in_pieces if backend.reads_pieces else labelling_size
-    labeler = Labeler(backend, _LIGHT_BATCH, None, threads, size, threads)
+    labeler = light_labeler(LightBackend(path), threads)
     if folder := find_linker(path):
         labeler.linker = LightLinker(folder)
     return labeler

@@ -75,6 +75,7 @@ class Ensemble(Model):
         all_extras = collect("extras")
         reading = Reading(pos=next(iter(collect("pos")), None))
         reading.name_rolesets = next(iter(collect("name_rolesets")), None)
+        reading.offer_rolesets = next((r.offer_rolesets for r in readings if r.name_rolesets), None)
         if odds := collect("predicate_odds"):
             reading.predicate_odds = _mean(odds)
         if arcs := collect("arcs"):

@@ -5,7 +5,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from lisa_tf.features.batch import NOT_GIVEN, Batch
+from lisa_tf.features.batch import NOT_GIVEN, Batch, SoftLabels
 from lisa_tf.features.graph.rolesets import FromLexicon, FromRules
 from lisa_tf.features.graph.vocabulary import Vocabulary
 from lisa_tf.features.labels import Labels
@@ -56,7 +56,18 @@ class Featurizer:
         if self.rolesets:
             rolesets = self.rolesets.targets(tf.gather_nd(batch.words, frames), batch.rolesets)
         extras = tuple(head.targets(batch.extras[task]) for task, head in self._heads.items())
-        return Targets(frames, self.tags.to_ids(batch.tags), rolesets, batch.totals, extras)
+        runners_up = batch.runners_up and self._to_ids(batch.runners_up)
+        tags = self.tags.to_ids(batch.tags)
+        return Targets(frames, tags, rolesets, batch.totals, extras, runners_up)
+
+    def _to_ids(self, soft: SoftLabels) -> SoftLabels:
+        """Only a model with a lexicon learns from the rolesets."""
+        heads, tags, rolesets = soft
+        ids = tf.fill(tf.shape(rolesets.labels), -1)
+        if isinstance(self.rolesets, FromLexicon):
+            ids = self.rolesets.targets(None, rolesets.labels)
+        tags = tags._replace(labels=self.tags.to_ids(tags.labels))
+        return SoftLabels(heads, tags, rolesets._replace(labels=ids))
 
     def example(self, batch: Batch) -> Example:
         """Returns all that a training step reads."""

@@ -11,7 +11,7 @@ import keras
 import tensorflow as tf
 
 from lisa_tf.decoding.graph.trees import to_positions
-from lisa_tf.features.batch import WORD, Totals
+from lisa_tf.features.batch import WORD, RunnersUp, Totals
 from lisa_tf.features.graph.rolesets import Offer
 from lisa_tf.layers.crf import crf_loss
 from lisa_tf.models.heads.base import Head
@@ -24,15 +24,69 @@ Losses = dict[str, tf.Tensor]
 
 
 def role_loss(
-    decoder: RoleDecoder, logits: tf.Tensor, tags: tf.Tensor, mask: tf.Tensor, totals: Totals
+    decoder: RoleDecoder,
+    logits: tf.Tensor,
+    tags: tf.Tensor,
+    mask: tf.Tensor,
+    totals: Totals,
+    runners_up: RunnersUp | None = None,
 ) -> tf.Tensor:
     """Takes `[frames, tokens, tags]` logits, and `[frames, tokens]` ids and mask."""
     decoding = decoder.decoding
+    count = totals.frames if decoding.per_frame else totals.pairs
     if decoding.crf:
-        losses = _sequence_losses(logits, decoder.potentials(), tags, mask)
+        potentials = decoder.potentials()
+        if runners_up:
+            # Soft labels say nothing of pairs of tags. If the transitions still followed the best
+            # tags, they would pull against the logits for ever, so such a batch leaves them alone.
+            is_soft = tf.size(runners_up.rows) > 0
+            potentials = tuple(tf.where(is_soft, tf.stop_gradient(p), p) for p in potentials)
+        losses = _sequence_losses(logits, potentials, tags, mask)
     else:
         losses = cross_entropy(logits, tags, decoding.label_smoothing)
-    return share(losses, decoder.weight, totals.frames if decoding.per_frame else totals.pairs)
+    loss = share(losses, decoder.weight, count)
+    if runners_up:
+        loss += share(_softening(logits, tags, runners_up), decoder.weight, count)
+    return loss
+
+
+def soft_arc_loss(arcs: tf.Tensor, heads: tf.Tensor, runners_up: RunnersUp) -> tf.Tensor:
+    """Returns what soft labels add to the loss of `[batch, dependent, head]` logits."""
+    positions = tf.where(runners_up.labels == 0, runners_up.words, runners_up.labels - 1)
+    return _softening(arcs, to_positions(heads), runners_up._replace(labels=positions))
+
+
+def soft_roleset_loss(offer: Offer, gold: tf.Tensor, runners_up: RunnersUp) -> tf.Tensor:
+    """Returns what soft labels add to the loss of a lexicon's candidates."""
+    slots = _slots_of(tf.gather(offer.rolesets, runners_up.rows), runners_up.labels)
+    # A frame has one roleset, so it counts as a sequence of one word.
+    runners_up = runners_up._replace(words=0 * runners_up.words, labels=slots)
+    return _softening(offer.logits[:, None], _slots_of(offer.rolesets, gold)[:, None], runners_up)
+
+
+def _softening(logits: tf.Tensor, best: tf.Tensor, runners_up: RunnersUp) -> tf.Tensor:
+    """Returns the terms that turn the loss of the `best` labels into that of soft labels.
+
+    Cross-entropy is log Z minus the target's logit. Moving a probability p from the best label to
+    a runner-up thus adds p * (the best label's logit - the runner-up's), and log Z is not touched.
+
+    Args:
+        logits: `[rows, words, classes]`.
+        best: `[rows, words]` ids, with -1 where unknown.
+    """
+    places = tf.stack([runners_up.rows, runners_up.words], 1)
+    own, best = tf.cast(tf.gather_nd(logits, places), tf.float32), tf.gather_nd(best, places)
+    chosen, other = (
+        tf.gather(own, tf.maximum(ids, 0), batch_dims=1) for ids in (best, runners_up.labels)
+    )
+    is_known = (best >= 0) & (runners_up.labels >= 0)
+    return tf.where(is_known, runners_up.probabilities * (chosen - other), 0.0)
+
+
+def _slots_of(candidates: tf.Tensor, wanted: tf.Tensor) -> tf.Tensor:
+    """Returns where each of `[rows]` rolesets is among `[rows, candidates]`, or -1."""
+    is_wanted = (candidates == wanted[:, None]) & (candidates >= 0)
+    return tf.where(tf.reduce_any(is_wanted, 1), tf.argmax(is_wanted, 1, tf.int32), -1)
 
 
 def sentence_losses(network: Any, inputs: Inputs, encoding: Encoding, totals: Totals) -> Losses:
@@ -61,8 +115,7 @@ def sentence_losses(network: Any, inputs: Inputs, encoding: Encoding, totals: To
 def roleset_loss(scores: Any, gold: Any, weight: float, totals: Totals) -> tf.Tensor:
     """Takes an `Offer` and ids, or `RuleScores` and a `Choice` for each of its fields."""
     if isinstance(scores, Offer):
-        is_gold = (scores.rolesets == gold[:, None]) & (scores.rolesets >= 0)
-        slots = tf.where(tf.reduce_any(is_gold, 1), tf.argmax(is_gold, 1, tf.int32), -1)
+        slots = _slots_of(scores.rolesets, gold)
         return share(cross_entropy(scores.logits, slots), weight, totals.frames)
     losses = [
         cross_entropy(tf.where(choice.is_possible, logits, NEVER), choice.gold)

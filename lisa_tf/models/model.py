@@ -218,6 +218,13 @@ class Model(Layer, keras.Model):
         if scores := self.score_rolesets(inputs, encoding, frames, True):
             weight = self.loss_weights.rolesets
             found["rolesets"] = losses.roleset_loss(scores, targets.rolesets, weight, totals)
+        if others := targets.runners_up:
+            if encoding.arcs is not None:
+                arcs = losses.soft_arc_loss(encoding.arcs, inputs.heads, others.heads)
+                found["arcs"] += losses.share(arcs, self.loss_weights.arcs, totals.parsed)
+            if self.senses:
+                senses = losses.soft_roleset_loss(scores, targets.rolesets, others.rolesets)
+                found["rolesets"] += losses.share(senses, weight, totals.frames)
         if not self.decoder:
             return found
         if self.senses:
@@ -225,7 +232,9 @@ class Model(Layer, keras.Model):
             rolesets = tf.where(targets.rolesets >= 0, targets.rolesets, scores.best())
         score = partial(self.score_roles, inputs, encoding, frames, rolesets, True)
         logits, mask = run_as_call(score, training=True), tf.gather(inputs.mask, frames[:, 0])
-        roles = losses.role_loss(self.decoder, logits, targets.tags, mask, totals)
+        roles = losses.role_loss(
+            self.decoder, logits, targets.tags, mask, totals, others and others.tags
+        )
         return {"roles": roles, **found}
 
     # Labelling: from strings to strings.
@@ -265,18 +274,26 @@ class Model(Layer, keras.Model):
                 tf.gather_nd(batch.words, frames),
                 self.score_rolesets(inputs, encoding, frames, False),
             )
+        if isinstance(lexicon := names.rolesets, FromLexicon):
+            reading.offer_rolesets = lambda frames: lexicon.name_candidates(
+                self.score_rolesets(inputs, encoding, frames, False)
+            )
         if self.decoder:
             reading.score_roles = lambda frames: self.score_frames(inputs, encoding, frames)[1]
         return reading
 
-    def annotate(self, batch: Batch, with_states: bool = False) -> dict[str, tf.Tensor]:
+    def annotate(
+        self, batch: Batch, with_states: bool = False, with_scores: bool = False
+    ) -> dict[str, tf.Tensor]:
         """Returns all that the model predicts, padded with "" or -1; see docs/export.md.
 
         Args:
             with_states: Add `word_states`, if the model has any.
+            with_scores: Add the logits `arcs`, `role_scores` and `roleset_scores`, and the names
+                `roleset_candidates`, as far as the model has them.
         """
         reading = self.read(batch)
-        outputs = decode_reading(reading, batch, self.decoder, self.heads)
+        outputs = decode_reading(reading, batch, self.decoder, self.heads, with_scores)
         if with_states and reading.word_states is not None:
             outputs["word_states"] = reading.word_states
         return outputs

@@ -14,7 +14,11 @@ from lisa_tf.models.records import Reading
 
 
 def decode_reading(
-    reading: Reading, batch: Batch, decoder: RoleDecoder | None, heads: Mapping[str, Head]
+    reading: Reading,
+    batch: Batch,
+    decoder: RoleDecoder | None,
+    heads: Mapping[str, Head],
+    with_scores: bool = False,
 ) -> dict[str, tf.Tensor]:
     """Returns each output by name. Its first axis is the batch."""
     mask = token_mask(batch)
@@ -28,14 +32,15 @@ def decode_reading(
         for name, values in of_words.items()
         if values is not None
     }
+    if with_scores and reading.arcs is not None:
+        outputs["arcs"] = reading.arcs
     if not (reading.score_roles and decoder):
         return outputs
 
     is_predicate = (choose_predicates(batch, reading.predicate_odds) == 1) & mask
     frames = tf.cast(tf.where(is_predicate), tf.int32)
-    tags, confidences = decoder.decode(
-        reading.score_roles(frames), frames[:, 1], tf.gather(mask, frames[:, 0])
-    )
+    logits = reading.score_roles(frames)
+    tags, confidences = decoder.decode(logits, frames[:, 1], tf.gather(mask, frames[:, 0]))
     chances = tf.ones_like(mask, tf.float32)  # A predicate that was supplied is certain.
     if reading.predicate_odds is not None:
         chances = tf.where(batch.predicates < 0, tf.sigmoid(reading.predicate_odds), chances)
@@ -48,7 +53,7 @@ def decode_reading(
     rows = tf.where(slots < counts[:, None], rows, tf.shape(frames)[0])
 
     def by_sentence(values: tf.Tensor, filler: Any) -> tf.Tensor:
-        padding = [[0, 1], [0, 0]][: values.shape.rank]
+        padding = [[0, 1], [0, 0], [0, 0]][: values.shape.rank]
         return tf.gather(tf.pad(values, padding, constant_values=filler), rows)
 
     outputs["predicates"] = by_sentence(frames[:, 1], -1)
@@ -59,6 +64,12 @@ def decode_reading(
         outputs["rolesets"] = by_sentence(reading.name_rolesets(frames), "")
     for name, names in of_predicates.items():
         outputs[name] = by_sentence(tf.gather_nd(names, frames), "")
+    if with_scores:
+        outputs["role_scores"] = by_sentence(logits, 0.0)
+    if with_scores and reading.offer_rolesets:
+        candidates, scores = reading.offer_rolesets(frames)
+        outputs["roleset_candidates"] = by_sentence(candidates, "")
+        outputs["roleset_scores"] = by_sentence(scores, 0.0)
     return outputs
 
 

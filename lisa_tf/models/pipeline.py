@@ -52,6 +52,7 @@ class Pipeline(Model):
             predicate_odds=reading.predicate_odds,
             score_roles=reading.score_roles,
             name_rolesets=reading.name_rolesets,
+            offer_rolesets=reading.offer_rolesets,
             extras={**parse.extras, **reading.extras},
             word_states=reading.word_states,
         )

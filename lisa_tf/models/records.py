@@ -46,6 +46,7 @@ class Targets(NamedTuple):
         tags: `[frames, tokens]`.
         rolesets: What the `targets` of `FromLexicon` or `FromRules` returns.
         extras: What each head's `targets` returns, in the order of the model's heads.
+        runners_up: The batch's `SoftLabels`, if it has any, with ids in place of strings.
     """
 
     frames: tf.Tensor
@@ -53,6 +54,7 @@ class Targets(NamedTuple):
     rolesets: Any
     totals: Totals
     extras: tuple[Any, ...]
+    runners_up: Any = ()
 
 
 class Example(NamedTuple):
@@ -120,6 +122,7 @@ class Reading:
         score_roles: From int32 `[frames, 2]`, each a sentence and a position in it, to
             `[frames, tokens, tags]` logits.
         name_rolesets: From the same to string `[frames]`.
+        offer_rolesets: With a lexicon, from the same to `[frames, candidates]` names and logits.
         extras: Each head's `[batch, tokens, classes]` logits, by task.
         word_states: As in `Encoding`. An ensemble has none.
     """
@@ -132,5 +135,6 @@ class Reading:
     predicate_odds: tf.Tensor | None = None
     score_roles: Callable[[tf.Tensor], tf.Tensor] | None = None
     name_rolesets: Callable[[tf.Tensor], tf.Tensor] | None = None
+    offer_rolesets: Callable[[tf.Tensor], tuple[tf.Tensor, tf.Tensor]] | None = None
     extras: Mapping[str, tf.Tensor] = field(default_factory=dict)
     word_states: tf.Tensor | None = None

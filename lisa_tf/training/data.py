@@ -34,10 +34,12 @@ class TrainingData:
         files: Those of `part` that come from the training files.
         dev: The sentences that choose the model.
         fingerprint: A hash of all of those, by which a resumed run notices changed data.
+        has_soft_labels: Whether any sentence has runners-up.
     """
 
     def __init__(self, experiment: Experiment, checkpoint: Path | None = None) -> None:
         self._experiment = experiment
+        self.has_soft_labels = False
         self._digest = hashlib.sha256()
         self._edges = [0]  # Where the training files and each source begin and end in the corpus.
         spelling = RoleSpelling(checkpoint or experiment.base_model())
@@ -92,6 +94,9 @@ class TrainingData:
             self._digest.update(ascii((s.words, syntax, frames, s.undecided)).encode())
             if any(extras := [s.extras, *(frame.extras for frame in s.frames or ())]):
                 self._digest.update(ascii(extras).encode())
+            if s.runners_up:
+                self.has_soft_labels = True
+                self._digest.update(ascii(list(map(tuple, s.runners_up))).encode())
             yield s
         self._digest.update(b"\n")
 

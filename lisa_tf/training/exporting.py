@@ -6,7 +6,7 @@ from pathlib import Path
 from lisa_tf.corpus import Columns
 from lisa_tf.export import export_model
 from lisa_tf.files import StrPath
-from lisa_tf.labeler.loading import open_model
+from lisa_tf.models import load_model
 from lisa_tf.storage.finding import newest_version
 from lisa_tf.training.run_directory import RunDirectory
 
@@ -20,7 +20,7 @@ def export_runs(folders: Sequence[StrPath], export_dir: Path, columns: Columns) 
     version = newest_version(export_dir)
     if version is None or any(run.export_is_outdated for run in runs):
         with runs[0].explaining_failed_writes():
-            model = open_model([run.best_model() for run in runs])
+            model = load_model([run.best_model() for run in runs])
             version = export_model(model, export_dir, columns)
         for run in runs:
             run.mark_exported()

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import tensorflow as tf
 
 from lisa_tf.corpus import Sentence
-from lisa_tf.features.batch import Batch, Totals, make_training_batch
+from lisa_tf.features.batch import Batch, Totals, make_training_batch, soft_labels_of
 from lisa_tf.features.batching import Batching, Update
 from lisa_tf.labeler.backends.live import batch_spec
 from lisa_tf.layers import HubElmo
@@ -20,6 +21,7 @@ def distribute(
     cache: FrozenCache | None = None,
     batching: Batching | None = None,
     model: Model | None = None,
+    soft_labels: bool = False,
 ) -> Any:
     """Returns a distributed iterator, each of whose elements holds one batch for every replica.
 
@@ -27,6 +29,7 @@ def distribute(
         batching: Divides each update's sentences among the replicas; see `Batching.deal`.
         model: If given, the input pipeline also turns the words into this model's features, and
             so does that work while the previous step is running.
+        soft_labels: Whether batches carry their sentences' runners-up.
     """
     tasks = list(model.heads) if model else []
     # The input pipeline runs on the CPU. A TF-Hub ELMo is too heavy for that, so the step runs it.
@@ -38,6 +41,9 @@ def distribute(
     rolesets = tf.TensorSpec([None], tf.string)
     spec = spec._replace(pos=spec.words, tags=spec.words, rolesets=rolesets, totals=totals)
     spec = spec._replace(extras=dict.fromkeys(tasks, spec.words) or ())
+    if soft_labels:
+        runners_up = tf.nest.map_structure(_spec_of_vector, soft_labels_of([]))
+        spec = spec._replace(runners_up=runners_up)
 
     def make_dataset(context: tf.distribute.InputContext) -> tf.data.Dataset:
         replicas = context.num_replicas_in_sync
@@ -50,6 +56,8 @@ def distribute(
                 for shares in batching.deal(update, replicas):
                     for sentences in shares[first : first + local]:
                         share = _make_share(sentences, totals, tasks)
+                        if soft_labels:
+                            share = share._replace(runners_up=soft_labels_of(sentences))
                         yield cache.fill(share) if cache else share
 
         # With a finite dataset, the replicas would need an all-reduce at every batch to learn
@@ -60,6 +68,10 @@ def distribute(
         return dataset.prefetch(2 * local)
 
     return iter(strategy.distribute_datasets_from_function(make_dataset))
+
+
+def _spec_of_vector(array: np.ndarray) -> tf.TensorSpec:
+    return tf.TensorSpec([None], tf.as_dtype(array.dtype))
 
 
 def _make_share(sentences: Sequence[Sentence], totals: Totals, tasks: Sequence[str]) -> Batch:

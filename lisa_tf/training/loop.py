@@ -139,6 +139,7 @@ class _Run:
         self.directory = directory
         self.progress = progress
         self.cluster = cluster
+        self.has_soft_labels = data.has_soft_labels
         self.plan, steps, self.steps_per_epoch = data.plan()
         self.total = min(steps, experiment.optimization.max_steps or steps)
         if progress.finished and self.total <= progress.step:
@@ -222,7 +223,7 @@ class _Run:
         # The input pipeline runs ahead of this loop, so each has its own copy of the plan.
         updates, fed = (islice(self.plan.updates(first), self.total - first) for _ in range(2))
         strategy, batching = self.cluster.strategy, self.experiment.batching
-        batches = distribute(fed, strategy, self.cache, batching, self.model)
+        batches = distribute(fed, strategy, self.cache, batching, self.model, self.has_soft_labels)
         loss = words = seconds = 0.0
         with progress_bar("train", self.total, "step", first, self.cluster.is_chief) as bar:
             for step, update in enumerate(updates, first + 1):

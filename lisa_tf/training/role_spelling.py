@@ -36,12 +36,17 @@ class RoleSpelling:
             frames = sentence.frames or ()
             # In order of appearance, so that the first role decides.
             tags = dict.fromkeys(tag for frame in frames for tag in frame.tags)
+            tags |= dict.fromkeys(one.label for one in sentence.runners_up if one.kind == "tag")
             new = {tag: tag[:2] + self._label_of(tag[2:]) for tag in tags}
             if all(tag == label for tag, label in new.items()):
                 yield sentence
             else:
                 respelt = (replace(f, tags=tuple(new[tag] for tag in f.tags)) for f in frames)
-                yield replace(sentence, frames=tuple(respelt))
+                runners_up = (
+                    one._replace(label=new[one.label]) if one.kind == "tag" else one
+                    for one in sentence.runners_up
+                )
+                yield replace(sentence, frames=tuple(respelt), runners_up=tuple(runners_up))
 
     def _label_of(self, role: str) -> str:
         if role not in self._roles:

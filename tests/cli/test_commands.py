@@ -12,7 +12,7 @@ import lisa_tf
 from lisa_tf.corpus import read_corpus
 from lisa_tf.corpus.folds import deal_into_folds
 from lisa_tf.corpus.formats.conllu import format_conllu
-from lisa_tf.labeler.loading import open_model
+from lisa_tf.models import load_model
 from lisa_tf.training import benchmark
 
 
@@ -127,7 +127,7 @@ def test_jackknifing_parses_each_fold_with_a_model_that_never_saw_it(tmp_path, e
     assert [(s.words, s.frames) for s in parsed] == [(s.words, s.frames) for s in support.DEV]
     folds = deal_into_folds(support.DEV, 2)
     for fold in range(2):
-        model = open_model(tmp_path / f"fold-{fold}")
+        model = load_model(tmp_path / f"fold-{fold}")
         seen = {w.lower() for s, f in zip(parsed, folds, strict=True) if f != fold for w in s.words}
         assert set(model.embedder.parts[0].learned_words.entries) == seen
         held_out = [s for s, f in zip(parsed, folds, strict=True) if f == fold]
@@ -147,4 +147,4 @@ def test_ensemble_members_share_labels_that_their_own_folds_lack(
     args = ["ensemble", support.DATA / "tiny.gin", "--train_files", data, "--save_dir", run]
     printed = support.lisa(*args, "--members", 2, "--gin_param=Optimization.max_steps = 1").stdout
     assert printed == f"{run}/export/1\n"
-    assert ["B-RARE" in member.labels.tags for member in open_model(run).members] == [True, True]
+    assert ["B-RARE" in member.labels.tags for member in load_model(run).members] == [True, True]

@@ -16,7 +16,7 @@ from lisa_tf import models
 from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.export import export_model
 from lisa_tf.features.graph.pieces.windows import Windows
-from lisa_tf.labeler.loading import open_model
+from lisa_tf.models import load_model
 from lisa_tf.pretrained import load_transformer
 
 KINDS = pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta"])
@@ -167,7 +167,7 @@ def test_sentencepiece_survives_saving_and_runs_in_a_server(weights, tmp_path):
     version, sentences = export_model(model, tmp_path), support.DEV[:5]
     tags = served_tags(version, sentences)
     assert any(tags)
-    assert tags == tags_of(tiny_models.labeler_of(open_model(version)), sentences)
+    assert tags == tags_of(tiny_models.labeler_of(load_model(version)), sentences)
 
 
 def test_an_injected_parse_points_each_piece_at_its_heads_first_piece(weights):

@@ -70,11 +70,11 @@ def test_a_student_learns_a_teachers_roles_from_text_alone(
     files, run = sorted(tmp_path.glob("*.txt*")), tmp_path / "run"
     arguments = ["distil", trained, "--text", *files, support.DATA / "tiny.gin", "--save_dir", run]
     arguments += ["--dev_files", support.DEV_FILE, "--gin_param", "Experiment.corpus = None"]
-    arguments += ["--passes", 9, "--text_format", "lines"]
+    arguments += ["--probabilities", "--headlines", 0.2, "--passes", 9, "--text_format", "lines"]
     with interrupt_at(2), support.eagerly():
         support.lisa(*arguments, status=130)
     with mock.patch(
-        "lisa_tf.training.distillation.recipe.load_labeler", side_effect=AssertionError
+        "lisa_tf.training.distillation.recipe.open_teacher", side_effect=AssertionError
     ):
         result = support.lisa(*arguments)
     assert ("Resuming from step 2" in result.stderr, result.stdout) == (True, f"{run}/export/1\n")

@@ -52,27 +52,39 @@ class Chain:
         step[:, self._open] += np.maximum.reduceat(ways, starts)
         step[:, self._closed] += (previous[:, self._sources] + self._from_sources).max(1)
 
+    def marginals(self, scores: np.ndarray, mask: np.ndarray, temperature: float) -> np.ndarray:
+        """Returns `[frames, tokens, tags]`: each tag's probability, over all legal sequences."""
+        before, onward = self._forward_backward(scores, mask, temperature)
+        return _normalised(before * onward)
+
+    def _forward_backward(
+        self, scores: np.ndarray, mask: np.ndarray, temperature: float
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Returns the forward weights, without each word's own emission, and the backward, with."""
+        weights, first, last = (np.exp(part / temperature) for part in self._potentials)
+        gaps = (scores - scores.max(2, keepdims=True)) / temperature
+        emissions = np.exp(np.maximum(gaps, -WIDEST_GAP))
+        is_followed = _next(mask, False)
+        # The products are `[frames, 1, tags]`, which is too small for BLAS to start threads.
+        before, onward = np.empty_like(emissions), np.empty_like(emissions)
+        prior, later = first, emissions[:, :1]
+        for token in range(mask.shape[1]):
+            here = np.s_[:, token : token + 1]
+            before[here] = prior
+            prior = _normalised((prior * emissions[here]) @ weights)
+        for token in reversed(range(mask.shape[1])):
+            here = np.s_[:, token : token + 1]
+            ahead = np.where(is_followed[here][..., None], later @ weights.T, last)
+            onward[here] = later = _normalised(emissions[here] * ahead)
+        return before, onward
+
     def span_probabilities(
         self, scores: np.ndarray, tags: np.ndarray, continuations: np.ndarray, temperature: float
     ) -> np.ndarray:
         """Returns `[frames, tokens]`: the probability of the span that each word is in."""
-        weights, first, last = (np.exp(part / temperature) for part in self._potentials)
-        gaps = (scores - scores.max(2, keepdims=True)) / temperature
-        emissions = np.exp(np.maximum(gaps, -WIDEST_GAP))
         mask, is_followed = tags >= 0, _next(tags >= 0, False)
-
-        # The forward weights exclude each word's own emission, and the backward weights include it.
-        # The products are `[frames, 1, tags]`, which is too small for BLAS to start threads.
-        before, onward = np.empty_like(emissions), np.empty_like(emissions)
-        prior, later = first, emissions[:, :1]
-        for token in range(tags.shape[1]):
-            here = np.s_[:, token : token + 1]
-            before[here] = prior
-            prior = _normalised((prior * emissions[here]) @ weights)
-        for token in reversed(range(tags.shape[1])):
-            here = np.s_[:, token : token + 1]
-            ahead = np.where(is_followed[here][..., None], later @ weights.T, last)
-            onward[here] = later = _normalised(emissions[here] * ahead)
+        before, onward = self._forward_backward(scores, mask, temperature)
+        weights = np.exp(self._potentials[0] / temperature)
 
         # A span's probability is the marginal of its first tag, times the chance of going on after
         # each inner word, times that of stopping after the last.

@@ -36,8 +36,8 @@ class RoleDecoder:
         self, logits: np.ndarray, predicates: np.ndarray, mask: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """Returns tag ids, and the probability of each word's span. It overwrites `logits`."""
-        rules, own = self._rules, (np.arange(len(logits)), predicates)
-        logits[own] = np.where(rules.is_barred, -np.inf, logits[own])
+        rules = self._rules
+        self._bar_tags(logits, predicates)
         tags = self._chain.best_tags(logits, mask)
         confidences = self._chain.span_probabilities(
             logits, tags, rules.continuations, self._temperature
@@ -49,6 +49,16 @@ class RoleDecoder:
         return np.where(is_weak, rules.outside, tags), np.where(
             is_weak, 1 - confidences, confidences
         )
+
+    def marginals(self, logits: np.ndarray, predicates: np.ndarray, mask: np.ndarray) -> np.ndarray:
+        """Returns `[frames, tokens, tags]` probabilities. It overwrites `logits`."""
+        self._bar_tags(logits, predicates)
+        return self._chain.marginals(logits, mask, self._temperature)
+
+    def _bar_tags(self, logits: np.ndarray, predicates: np.ndarray) -> None:
+        """A predicate's own word may only get a tag that such words had in training."""
+        own = np.arange(len(logits)), predicates
+        logits[own] = np.where(self._rules.is_barred, -np.inf, logits[own])
 
     def _repeats(self, tags: np.ndarray, confidences: np.ndarray) -> np.ndarray:
         """Marks the words of every span of a numbered role, except its most probable one."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import tensorflow as tf
@@ -58,7 +58,10 @@ def check_against_keras(
     expected = network_outputs(model, words, inputs, lambda *_: heads, tf.cast(frames, tf.int32))
 
     mask = inputs.mask.numpy()
-    masks = {"roles": mask[frames[:, 0]], "rolesets": ..., "rules": ..., "senses": ...}
+    masks: dict[str, Any] = dict.fromkeys(("rolesets", "rules", "senses"), ...)
+    masks["roles"] = mask[frames[:, 0]]
+    # The two pad a predicate's candidates to different lengths. Its best one is compared.
+    expected.pop("roleset_logits", None)
     for name, tensor in expected.items():
         is_real = masks.get(name, mask)
         if not _agree(found[name][is_real], tensor.numpy()[is_real], tolerance):

@@ -89,8 +89,10 @@ def network_outputs(
         "arcs": encoding.arcs,
         "roles": roles,
     }
-    if rolesets:
-        outputs |= {"rolesets": rolesets.best()} if model.senses else rolesets._asdict()
+    if model.senses:
+        outputs |= {"rolesets": rolesets.best(), "roleset_logits": rolesets.logits}
+    elif rolesets:
+        outputs |= rolesets._asdict()
     for task, head in model.heads.items():
         logits = encoding.extras[task]
         decoded = logits if _is_bio(head) else head.decode(logits, inputs.mask)

@@ -113,6 +113,10 @@ class FromLexicon:
         """Returns the ids of `gold` rolesets."""
         return self._rolesets.to_ids(gold)
 
+    def name_candidates(self, offer: Offer) -> tuple[tf.Tensor, tf.Tensor]:
+        """Returns the `[frames, candidates]` names, with "" as padding, and their logits."""
+        return self._rolesets.to_strings(offer.rolesets), offer.logits
+
     def name(self, words: tf.Tensor, offer: Offer) -> tf.Tensor:
         """Returns the best rolesets. A word that no table has stands for its own lemma."""
         words, best = _lower(words), offer.best()

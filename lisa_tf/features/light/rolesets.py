@@ -1,6 +1,7 @@
 """Offers and names rolesets, as `features/graph/rolesets.py` does with TensorFlow."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,11 @@ class FromLexicon:
         self._lemmas, self._rolesets = ["", *lemmas], rolesets
         self._starts, self._word_pos = np.array(starts), np.array(word_pos)
         self._candidates = np.array(candidates).reshape(-1, 3)
+
+    @cached_property
+    def encoded_names(self) -> np.ndarray:
+        """The rolesets as bytes, by id. The id -1 finds the empty string."""
+        return np.array([*map(str.encode, self._rolesets), b""], object)
 
     def read(self, words: Sentences, mask: np.ndarray) -> Arrays:
         """Returns `[batch, tokens]`: each word's row, parts of speech, and id as a companion."""

@@ -49,11 +49,15 @@ class LightBackend:
 
     Args:
         form: A light form to run in place of the folder's own.
+        with_scores: Add the scores to the outputs, as `Model.annotate` does.
     """
 
     find_words = staticmethod(find_words)
 
-    def __init__(self, directory: Path, form: LightForm | None = None) -> None:
+    def __init__(
+        self, directory: Path, form: LightForm | None = None, with_scores: bool = False
+    ) -> None:
+        self._with_scores = with_scores
         manifest = read_manifest(directory)
         verify_checksums(directory)
         description, graphs = form or read_form(directory)
@@ -68,10 +72,10 @@ class LightBackend:
         self._features = list(map(_revive, description["features"]))
         self.reads_pieces = any(isinstance(feature, Pieces) for feature in self._features)
         self._rolesets = description["rolesets"] and _revive(description["rolesets"])
-        self._decoder = RoleDecoder(**description["decoder"])
+        self.decoder = RoleDecoder(**description["decoder"])
         self._relations = Lookup(description["relations"])
         self._names = {name: _table(description[name]) for name in ("pos", "relations")}
-        self._tags = _table(self._decoder.tags)
+        self._tags = _table(self.decoder.tags)
         self._heads = [HeadDecoder(**head) for head in description["heads"]]
 
     def __call__(self, batch: Batch) -> Arrays:
@@ -81,6 +85,7 @@ class LightBackend:
         outputs = {"word_states": known["word_states"]} if "word_states" in known else {}
         if "arcs" in known:
             outputs["heads"] = encoded.trees.heads
+            outputs |= {"arcs": known["arcs"]} if self._with_scores else {}
         for name in self._names.keys() & known.keys():
             outputs[name] = self._names[name][np.where(mask, known[name], -1)]
         if "relations" in outputs:
@@ -125,7 +130,7 @@ class LightBackend:
         _, known, trees = encoded
         offers = self._rolesets.offer(known, frames) if self._rolesets else {}
         features = Frames(frames, known["sentence_lengths"], trees)
-        return self._networks["frames"](known | offers, features, trees)
+        return offers | self._networks["frames"](known | offers, features, trees)
 
     def _repair(self, word: str) -> str:
         for pattern, replacement in self._repairs:
@@ -170,7 +175,7 @@ class LightBackend:
             frames = all_frames[start : start + count]
             sentences, predicates = frames.T
             scores = self.score_frames(encoded, frames)
-            tags, confidences = self._decoder.decode(
+            tags, confidences = self.decoder.decode(
                 scores["roles"], predicates, known["mask"][sentences]
             )
             places = sentences, slots[sentences, predicates]
@@ -180,7 +185,26 @@ class LightBackend:
             if self._rolesets:
                 names = self._rolesets.name([words[s][p] for s, p in frames.tolist()], scores)
                 outputs["rolesets"][places] = _table(names)[:-1]
+            if self._with_scores:
+                self._add_scores(outputs, places, scores)
         return outputs
+
+    def _add_scores(self, outputs: Arrays, places: tuple[np.ndarray, ...], scores: Arrays) -> None:
+        """Writes some frames' scores into their slots."""
+        found = {"role_scores": scores["roles"]}
+        if "roleset_logits" in scores:
+            found["roleset_scores"] = scores["roleset_logits"]
+            found["roleset_candidates"] = self._rolesets.encoded_names[scores["offer.rolesets"]]
+        for name, values in found.items():
+            filler, shape = b"" if values.dtype == object else 0, outputs["predicates"].shape
+            so_far = outputs.get(
+                name, np.full((*shape, 0, *values.shape[2:]), filler, values.dtype)
+            )
+            # A batch's frames may be scored in parts, each with its own number of candidates.
+            width = max(so_far.shape[2], values.shape[1])
+            outputs[name] = np.full((*shape, width, *values.shape[2:]), filler, values.dtype)
+            outputs[name][:, :, : so_far.shape[2]] = so_far
+            outputs[name][places[0], places[1], : values.shape[1]] = values
 
 
 def _revive(entry: dict[str, Any]) -> Any:

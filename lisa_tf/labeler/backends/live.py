@@ -32,6 +32,7 @@ class LiveBackend:
         cache: Holds the frozen inputs of every sentence that will be labelled.
         quick_start: Run the first batch eagerly if it is small, since compiling takes seconds.
         with_states: Add `word_states` to the outputs, for an entity linker.
+        with_scores: Add the scores that the labels were decoded from, for distillation.
     """
 
     find_words = staticmethod(find_words)
@@ -42,11 +43,12 @@ class LiveBackend:
         cache: FrozenCache | None = None,
         quick_start: bool = False,
         with_states: bool = False,
+        with_scores: bool = False,
     ) -> None:
         self.abilities = model.abilities
         self._cache = cache
         self._warm_up = WarmUp(1 + quick_start)
-        annotate = partial(model.annotate, with_states=True) if with_states else model.annotate
+        annotate = partial(model.annotate, with_states=with_states, with_scores=with_scores)
         self._uncompiled = annotate if quick_start else None
         self._annotate: Callable[[Batch], dict[str, tf.Tensor]] = tf.function(
             annotate, input_signature=[batch_spec(cache)], autograph=False

@@ -1,5 +1,6 @@
 """From a teacher and text to an experiment that has the teacher's labels among its sources."""
 
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -7,15 +8,18 @@ from pathlib import Path
 
 from lisa_tf.corpus import Sentence
 from lisa_tf.corpus.formats.reading import list_files
-from lisa_tf.errors import CorpusError, ModelError
+from lisa_tf.errors import CorpusError
 from lisa_tf.files import StrPath, checksum
 from lisa_tf.labeler import Labeler
-from lisa_tf.labeler.loading import Models, fingerprint_of, load_labeler
+from lisa_tf.labeler.loading import fingerprint_of
 from lisa_tf.labeler.plain import read_plain
 from lisa_tf.labeler.requests import find_problem
+from lisa_tf.storage.finding import Models
 from lisa_tf.training import Experiment, Source
 from lisa_tf.training.distillation.choice import rank
 from lisa_tf.training.distillation.silver import SilverFolder
+from lisa_tf.training.distillation.teacher import open_teacher
+from lisa_tf.training.distillation.terse import tersely
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,8 @@ class Distillation:
             separate its words.
         words: How many to choose; by default all.
         weight, end: As for a `Source`.
+        probabilities: Learn from the teacher's probabilities, and not only its best labels.
+        headlines: Of the sentences that suit it, the share to rewrite as a headline or a note.
     """
 
     teacher: Models
@@ -36,11 +42,13 @@ class Distillation:
     words: int | None = None
     weight: float = 1.0
     end: float = 0.8
+    probabilities: bool = False
+    headlines: float = 0.0
 
     def prepare(self, student: Experiment, silver_dir: StrPath) -> Experiment:
         """Has the teacher label what `silver_dir` still lacks, and returns the run to train."""
         silver = SilverFolder(silver_dir)
-        source = Source((), partial(silver.read, self.words), self.weight, 0.0, self.end)
+        source = Source((), partial(self._read_silver, silver), self.weight, 0.0, self.end)
         student = replace(student, sources=[*student.sources, source])
         files = self._files()
         origin = {
@@ -48,7 +56,7 @@ class Distillation:
             "text": [[file.name, checksum(file)] for file in files],
             "--text_format": self.text_format,
         }
-        teacher = cache(self._open_teacher)
+        teacher = cache(partial(open_teacher, self.teacher))
 
         def ranking() -> Iterator[Sentence]:
             predicates = student.lexicon().candidates if student.lexicon else None
@@ -66,12 +74,11 @@ class Distillation:
             raise CorpusError("this is not a file", cure, pipes[0])
         return files
 
-    def _open_teacher(self) -> Labeler:
-        teacher = load_labeler(self.teacher)
-        if teacher.abilities.needs_predicates or teacher.abilities.needs_parse:
-            cure = "Use one that labels raw text, or export this one with --parser."
-            raise ModelError("the teacher must be given predicates or a parse", cure)
-        return teacher
+    def _read_silver(self, silver: SilverFolder) -> Iterator[Sentence]:
+        chance = random.Random(0)  # A resumed run must read the same sentences.
+        for sentence in silver.read(self.words, self.probabilities):
+            is_rewritten = chance.random() < self.headlines
+            yield (is_rewritten and tersely(sentence, chance)) or sentence
 
     def _read(self, files: Sequence[Path], teacher: Labeler) -> Iterator[Sentence]:
         for file in files:

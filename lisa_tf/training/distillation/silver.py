@@ -2,7 +2,7 @@
 
 origin.json            The teacher and the text, as hashes.
 ranked.txt.gz          On each line a genre and a sentence's words, the most useful first.
-labelled/N.jsonl.gz    The teacher's labels for those lines, a shard at a time.
+labelled/N.jsonl.gz    The teacher's labels for those lines, with their runners-up, in shards.
 
 Each file appears whole or not at all, so work that is cut off loses one shard at most.
 """
@@ -10,15 +10,18 @@ Each file appears whole or not at all, so work that is cut off loses one shard a
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
-from lisa_tf.corpus import Sentence, read_sentences
-from lisa_tf.corpus.formats.jsonl import format_jsonl
+from lisa_tf.corpus import Sentence
+from lisa_tf.corpus.formats.jsonl import from_result
 from lisa_tf.corpus.formats.table import format_cell
+from lisa_tf.corpus.results import to_result
+from lisa_tf.corpus.sentence import RunnerUp
 from lisa_tf.errors import ConfigError, CorpusError
 from lisa_tf.files import (
     StrPath,
@@ -82,23 +85,27 @@ class SilverFolder:
             for number, shard in enumerate(self._shards(words)):
                 if not done[number]:
                     with atomic_text_file(self._shard_path(number)) as file:
-                        file.writelines(map(format_jsonl, teacher().annotate(shard)))
+                        file.writelines(map(_format_line, teacher().annotate(shard)))
                     bar.update(sizes[number])
 
-    def read(self, words: int | None = None) -> Iterator[Sentence]:
+    def read(self, words: int | None = None, probabilities: bool = False) -> Iterator[Sentence]:
         """Yields labelled sentences until they have `words` words, or all."""
         total = 0
         for path in map(self._shard_path, count()):
             if not path.exists():
                 return
-            for sentence in read_sentences(path):
+            for _, line in read_lines(path):
+                fields = json.loads(line)
+                sentence = from_result(fields)
+                if probabilities:
+                    sentence = replace(sentence, runners_up=_runners_up_in(fields, path))
                 yield sentence
                 total += len(sentence)
                 if words and total >= words:
                     return
 
     def _shards(self, words: int | None) -> Iterator[list[Sentence]]:
-        """Their edges do not depend on `words`, so that asking for more only adds shards."""
+        """Where a shard ends does not depend on `words`, so asking for more only adds shards."""
         shard: list[Sentence] = []
         size = total = 0
         for _, line in read_lines(self._ranked):
@@ -115,3 +122,14 @@ class SilverFolder:
 
     def _shard_path(self, number: int) -> Path:
         return self._labelled / f"{number:05}.jsonl.gz"
+
+
+def _format_line(sentence: Sentence) -> str:
+    return json.dumps({**to_result(sentence), "runners_up": sentence.runners_up}) + "\n"
+
+
+def _runners_up_in(fields: Mapping[str, Any], path: Path) -> tuple[RunnerUp, ...]:
+    if "runners_up" not in fields:
+        cure = "Choose another --silver_dir, or leave out --probabilities."
+        raise CorpusError("these labels were saved without probabilities", cure, path)
+    return tuple(RunnerUp(*one) for one in fields["runners_up"])
