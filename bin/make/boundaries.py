@@ -1,4 +1,4 @@
-"""Trains the classifier of sentence boundaries, and rewrites lisa_tf/bundled/boundaries.json.gz.
+"""Trains the classifier of sentence boundaries, and rewrites lisa_tf/bundled/boundaries.txt.gz.
 
 python bin/make/boundaries.py --ewt UD_English-EWT --gum GUM_FOLDER... --text FOLDER
 
@@ -9,8 +9,6 @@ tell how often each word is written with a capital.
 """
 
 import argparse
-import gzip
-import json
 import random
 import re
 from array import array
@@ -23,7 +21,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lisa_tf.documents.abbreviations import OTHERS, TITLES
-from lisa_tf.documents.boundaries import BOUNDARIES
+from lisa_tf.documents.boundaries import BOUNDARIES, Splitter
 from lisa_tf.documents.boundary_features import Candidates, WordClasses
 from lisa_tf.documents.cleaning import clean
 from lisa_tf.files import read_lines
@@ -266,10 +264,9 @@ def main() -> None:
     examples = (
         example for path in files for example in examples_of(read_paragraphs(path), classes, rng)
     )
-    model = {"weights": train(examples, classes), "classes": classes}
-    text = json.dumps(model, sort_keys=True, separators=(",", ":"))
-    BOUNDARIES.write_bytes(gzip.compress(text.encode(), mtime=0))
-    print(f"{len(files)} documents, {len(model['weights']):,} weights, {len(classes):,} words")
+    weights = train(examples, classes)
+    Splitter(weights, classes).save(BOUNDARIES)
+    print(f"{len(files)} documents, {len(weights):,} weights, {len(classes):,} words")
 
 
 if __name__ == "__main__":

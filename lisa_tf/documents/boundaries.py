@@ -4,14 +4,13 @@
 """
 
 import gzip
-import json
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from lisa_tf.documents.boundary_features import Candidates, WordClasses
 
-BOUNDARIES = Path(__file__).parents[1] / "bundled/boundaries.json.gz"
+BOUNDARIES = Path(__file__).parents[1] / "bundled/boundaries.txt.gz"
 
 
 class Splitter(NamedTuple):
@@ -30,6 +29,23 @@ class Splitter(NamedTuple):
                 first = n
         return [*sentences, (spans[first][0], spans[-1][1])]
 
+    def save(self, path: Path) -> None:
+        """Writes four long strings, which load several times faster than JSON's objects."""
+        hundredths = {name: str(round(100 * weight)) for name, weight in self.weights.items()}
+        tables = (dict(sorted(table.items())) for table in (hundredths, self.classes))
+        columns = ["\t".join(column) for table in tables for column in (table, table.values())]
+        path.write_bytes(gzip.compress("\n".join(columns).encode(), mtime=0))
+
+    @classmethod
+    def load(cls, path: Path) -> "Splitter":
+        """Reverses `save`. The weights stay in hundredths, which changes no decision."""
+        lines = gzip.decompress(path.read_bytes()).decode().split("\n")
+        features, weights, words, classes = (line.split("\t") for line in lines)
+        return cls(
+            dict(zip(features, map(int, weights), strict=True)),
+            dict(zip(words, classes, strict=True)),
+        )
+
 
 def find_sentences(text: str) -> list[tuple[int, int]]:
     """Splits a block with the bundled weights."""
@@ -38,4 +54,4 @@ def find_sentences(text: str) -> list[tuple[int, int]]:
 
 @cache
 def _bundled() -> Splitter:
-    return Splitter(**json.loads(gzip.decompress(BOUNDARIES.read_bytes())))
+    return Splitter.load(BOUNDARIES)

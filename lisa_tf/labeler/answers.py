@@ -1,5 +1,6 @@
 """Reads a backend's arrays back into sentences."""
 
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +21,8 @@ def read_answer(request: Sentence, outputs: dict[str, np.ndarray], row: int) -> 
     """Returns a request with the labels in one row of `outputs`."""
 
     def strings(values: np.ndarray) -> tuple[str, ...]:
-        return tuple(map(bytes.decode, values[: len(request)].tolist()))
+        # The same few labels recur. Sharing one copy of each keeps a long document small.
+        return tuple(map(sys.intern, map(bytes.decode, values[: len(request)].tolist())))
 
     if "status" in outputs and (status := outputs["status"][row].decode()) != OK:
         return failed(request, f"the model refused the sentence ({status})")
