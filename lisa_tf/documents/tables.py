@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
 from lisa_tf.corpus.sentence import Sentence
@@ -80,6 +81,23 @@ class Header:
             amount = "no column" if position is None else "more than one column"
             raise not_found(amount, name, self._names, option, self._file, self._line)
         return position
+
+
+def is_header_row(cells: Sequence[Any], name: str, above: Sequence[Sequence[Any]]) -> bool:
+    """Whether a row is a header with the column `name`, and the rows above it are only a title.
+
+    A row of data may have such a cell too, as where a message's type is "text". That row lies
+    under a row of as many names, with no empty row between.
+    """
+
+    def filled(row: Sequence[Any]) -> int:
+        return sum(cell is not None and bool(str(cell).strip()) for cell in row)
+
+    def names(row: Sequence[Any]) -> int:  # "Reviews, May 2024" has only one.
+        return sum(isinstance(cell, str) and cell[:1].isidentifier() for cell in row)
+
+    fullest = max(map(names, takewhile(filled, reversed(above))), default=0)
+    return position_of(cells, name) is not None and fullest < max(filled(cells), 2)
 
 
 def position_of(names: Sequence[Any], name: str) -> int | None:

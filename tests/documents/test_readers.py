@@ -48,6 +48,7 @@ SAVED = {
     "excel.csv": "\ufeffsep=;\r\n" + to_csv([("ID", "Text"), *ROWS], ";", quoting=csv.QUOTE_ALL),
     "old-mac.csv": to_csv([HEADER, *ROWS], "|", lineterminator="\r", quoting=csv.QUOTE_ALL),
     "titled.csv": to_csv([*TITLE, HEADER, ROWS[0], [], ["", ""], ROWS[1], [" "]]),
+    "closely-titled.csv": "Reviews, May 2024\nExported,2024-06-01\n" + to_csv([HEADER, *ROWS]),
     "odd-header.csv": to_csv([("a, b, c, d", "e\nf", *HEADER), *(("", "", *r) for r in ROWS)], ";"),
     "spaced.csv": 'id, "text"\na1, "The baker sold ""rye"", then closed; we left."\nb2, "Zoë paid\nthe bill."',
     "quoted.tsv": to_csv([*TITLE, (" Id", "TEXT "), *ROWS], "\t"),
@@ -113,6 +114,13 @@ def test_each_sheet_with_text_is_read_and_named():
         ("a.xlsx#May", 0, "One"),
         ("a.xlsx#June", 0, "Two"),
     ]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_cell_of_data_that_says_text_is_no_header(suffix):
+    rows = [{"type": "photo", "body": None}, {"type": "text", "body": "Hi"}]
+    with pytest.raises(LisaError, match="the columns are 'type', 'body'"):
+        read(f"a.{suffix}", to_table(suffix, rows))
 
 
 def test_quotes_in_unquoted_tsv_are_text():

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from lisa_tf.documents.readers.source import Source
-from lisa_tf.documents.tables import MAX_TITLE_ROWS, Header, Outcome, Selection, position_of
+from lisa_tf.documents.tables import MAX_TITLE_ROWS, Header, Outcome, Selection, is_header_row
 from lisa_tf.errors import CorpusError
 from lisa_tf.files import MAX_LINE_LENGTH
 
@@ -99,10 +99,12 @@ def _find_header(source: Source, lines: _Lines, name: str) -> _Heading:
     """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
     candidates = []
+    above: dict[str, list[list[str]]] = {separator: [] for separator in _SEPARATORS}
     for line in islice(lines, MAX_TITLE_ROWS):
         if error := source.find_fault(line[1], line[0]):
             raise error
         if not line[1].strip() or _EXCELS_HINT.fullmatch(line[1]):
+            above = {separator: [] for separator in _SEPARATORS}
             continue
         readings = []
         for separator in _SEPARATORS:
@@ -110,10 +112,14 @@ def _find_header(source: Source, lines: _Lines, name: str) -> _Heading:
             lines.put_back(row.lines[1:])
             readings.append(_Heading(row.cells, separator, line[0], row.lines[-1][0]))
         candidates += readings
-        if named := [one for one in readings if position_of(one.names, name) is not None]:
+        if named := [
+            one for one in readings if is_header_row(one.names, name, above[one.separator])
+        ]:
             best = max(named, key=lambda one: len(one.names))
             list(islice(lines, best.last_line - best.line))  # A cell may have a line break.
             return best
+        for one in readings:
+            above[one.separator].append(one.names)
     if not candidates:
         raise source.error("the file is empty", "A table needs at least its header.")
     # A title fills only one cell.

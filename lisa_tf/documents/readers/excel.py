@@ -10,7 +10,14 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from lisa_tf.documents.readers.source import Source
-from lisa_tf.documents.tables import MAX_TITLE_ROWS, Header, Outcome, Selection, position_of
+from lisa_tf.documents.tables import (
+    MAX_TITLE_ROWS,
+    Header,
+    Outcome,
+    Selection,
+    is_header_row,
+    position_of,
+)
 
 MAX_UNPACKED = 2_000_000_000
 
@@ -59,14 +66,15 @@ def _open_sheets(source: Source, name: str) -> Iterator[list[_Sheet]]:
 def _find_header(sheet: Any, name: str) -> _Sheet:
     sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the rows short.
     rows = enumerate(map(_unescape, sheet.iter_rows(values_only=True)), 1)
-    filled = []
+    above: list[Cells] = []
     for line, cells in islice(rows, MAX_TITLE_ROWS):
-        if position_of(cells, name) is not None:
+        if is_header_row(cells, name, above):
             return _Sheet(sheet.title, cells, line, rows)
-        if count := sum(cell is not None for cell in cells):
-            filled.append((count > 1, line, cells))  # A title fills only one cell.
-    _, line, cells = max(filled, key=lambda row: row[0], default=(False, 1, ()))
-    return _Sheet(sheet.title, cells, line, rows)
+        above.append(cells)
+    # For a message, take the first row that is no title, which would fill only one cell.
+    counts = [min(sum(cell is not None for cell in cells), 2) for cells in above]
+    first = counts.index(max(counts)) if counts else 0
+    return _Sheet(sheet.title, above[first] if above else (), first + 1, iter(()))
 
 
 def _unescape(cells: Cells) -> Cells:

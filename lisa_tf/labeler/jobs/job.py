@@ -1,6 +1,5 @@
 """Brings a folder of shards up to date with its input."""
 
-import hashlib
 import logging
 import pickle
 import uuid
@@ -18,7 +17,7 @@ from lisa_tf.documents.tables import Outcome, Selection
 from lisa_tf.errors import CorpusError
 from lisa_tf.events import COLUMNS
 from lisa_tf.labeler.jobs.folder import JobFolder, Problem
-from lisa_tf.labeler.jobs.plan import SHARD_DOCUMENTS, Shard, plan_shards
+from lisa_tf.labeler.jobs.plan import SHARD_DOCUMENTS, Shard, digest_of, plan_shards
 from lisa_tf.labeler.jobs.runners import Runner, in_this_process
 from lisa_tf.labeler.jobs.task import Task
 from lisa_tf.labeler.labeler import Labeler
@@ -49,13 +48,13 @@ class Job:
     def run(self, sources: Iterable[Source], runner: Runner = in_this_process) -> int:
         """Returns how many rows and files could not be read. The folder lists them."""
         folder = JobFolder(self.output.resolve(), WRITERS[self.output_format].suffixes[0])
-        meanings = pickle.dumps(load_meanings())
+        meanings = load_meanings()
         settings = {
             **self.origin,
             "choice of columns": asdict(self.selection),
             "format": self.output_format,
             "set of options": self.options,
-            "set of frame files": hashlib.sha256(meanings).hexdigest(),
+            "set of frame files": digest_of(vars(meanings)).hex(),
             "version of lisa_tf": [version("lisa_tf"), *COLUMNS],
         }
         # A million files, or as many bad rows, would otherwise fill the memory.
@@ -68,7 +67,7 @@ class Job:
                 self.selection,
                 self.open_labeler,
                 self.modules,
-                meanings,
+                pickle.dumps(meanings),
                 types,
                 self.options,
             )
