@@ -53,13 +53,16 @@ def _choose_patient(draft: Draft) -> None:
 
 
 def _describe_subject(draft: Draft) -> None:
-    """Makes the subject of "the maps are available" the patient, where the frame has none."""
+    """Makes the subject of "the maps are available" the patient, whatever its role in the frame."""
     syntax, word = draft.syntax, draft.frame.predicate
     subject = syntax.child(word, "nsubj")
     if syntax.kinds[word] != "adjective" or subject is None:
         return
-    if not any(argument.covers(syntax, subject) for argument in draft.arguments):
+    roles = [argument.role for argument in draft.arguments if argument.covers(syntax, subject)]
+    if not roles:
         draft.arguments.insert(0, phrase_at(syntax, subject, draft.patient_role))
+    elif is_core(roles[0]):
+        draft.patient_role = roles[0]
 
 
 def _share_subject(draft: Draft, verbs: dict[int, Draft], scope: Scope) -> None:
@@ -111,8 +114,9 @@ def _understood_subject(draft: Draft, verbs: dict[int, Draft], scope: Scope) -> 
     is_item = relation == "xcomp" and not {":", ")"}.isdisjoint(syntax.words[above:first])
     if not (is_item or (relation == "advcl" and form in ("gerund", "bare"))):
         return None
-    receiver = syntax.child(above, "obj", "iobj")
-    is_of_object = is_item or syntax.introducer(first) in _OF_THE_OBJECT
+    receiver = _receiver(syntax, above, first)
+    is_helped = syntax.introducer(first) == "in" and syntax.lemma(above) in nouns.HELPING
+    is_of_object = is_item or is_helped or syntax.introducer(first) in _OF_THE_OBJECT
     if is_of_object and receiver is not None:
         # "Uses a knife for cutting" does not say that the knife cuts.
         is_tool = syntax.introducer(first) == "for" and syntax.lemma(above) in ("use", "have")
@@ -120,6 +124,17 @@ def _understood_subject(draft: Draft, verbs: dict[int, Draft], scope: Scope) -> 
     if syntax.is_passive(above) and first > above and not is_of_object:
         return None  # "The data were gathered using a survey."
     return _subject_of(above, verbs, scope)
+
+
+def _receiver(syntax: Syntax, verb: int, clause: int) -> int | None:
+    """Returns a verb's object, or the noun of "shouted at him", if it comes before a clause."""
+    for noun in syntax.children(verb, "obj", "iobj", "obl"):
+        if syntax.relations[noun] != "obl":
+            return noun
+        is_someone = syntax.tags[noun] in ("PRP", "NNP") or syntax.is_argument(noun, verb)
+        if syntax.introducer(noun) in ("at", "against") and is_someone and noun < clause:
+            return noun
+    return None
 
 
 def _holder(noun: int, verbs: dict[int, Draft], scope: Scope) -> Phrase | None:
@@ -148,7 +163,7 @@ def _as_in_frames(syntax: Syntax, noun: int, draft: Draft | None) -> Phrase:
     """Returns a noun's phrase as another verb's frame has it, or else as the tree has it."""
     for argument in draft.arguments if draft else ():
         is_whole = len(argument.spans) == 1 and argument.syntax is syntax
-        if is_whole and syntax.head_of(argument.spans[0]) == noun:
+        if is_whole and syntax.head_of(argument.spans[0]) == noun and not syntax.marks(noun):
             return argument
     return phrase_at(syntax, noun)
 

@@ -66,9 +66,11 @@ def _free_verb(syntax: Syntax, verb: int) -> None:
 
 
 def _free_conjunct(syntax: Syntax, verb: int) -> None:
-    """Mends a clause that is joined to one of another kind, and so shares nothing with it."""
+    """Mends a clause that is joined to a word of another kind, with which it shares nothing."""
     first = syntax.heads[verb]
-    if subordinator(syntax, verb) in markers.TIMES and not subordinator(syntax, first):
+    if syntax.relations[first] == "mark" and syntax.heads[first] != ROOT:
+        syntax.attach(verb, syntax.heads[first], "conj")  # "allow others to, copy or sell it"
+    elif subordinator(syntax, verb) in markers.TIMES and not subordinator(syntax, first):
         syntax.relations[verb] = "advcl"  # "Bake for an hour or until it browns."
     elif syntax.word_at(verb - 1) == "please" or syntax.words[verb : verb + 2] in _INVITATIONS:
         is_order = syntax.tags[verb] == "VB" and not syntax.children(verb, "mark")

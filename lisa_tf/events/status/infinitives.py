@@ -42,6 +42,7 @@ def _of_construction(syntax: Syntax, governor: int, verb: int) -> Operator | Non
         (is_a_right, op.ALLOWS),  # the right to sell, unlike "was right to sell"
         (syntax.lemma(governor) == "use", op.USES),  # used an agent to sell
         (is_a_challenge, op.AIMS),  # dared him to sell, unlike "dared to sell"
+        (_is_needed(syntax, governor), op.AIMS),  # a licence is necessary to sell
         (is_name and syntax.heads[governor] == ROOT, op.FORESEES),  # Acme to sell Beta
         (syntax.words[verb : verb + 2] == ["do", "with"], op.IMPLIES),  # has a lot to do with
     )
@@ -72,6 +73,14 @@ def _is_errand(syntax: Syntax, governor: int, infinitive: int) -> bool:
     is_next = all(syntax.kinds[word] == "other" for word in range(governor + 1, infinitive))
     is_going = syntax.lemma(governor) in ("go", "come") and is_next
     return governor < infinitive and (is_going or syntax.lemma(infinitive) in governors.ERRANDS)
+
+
+def _is_needed(syntax: Syntax, word: int) -> bool:
+    """Tells "a key is necessary to get in" from "it is necessary to get in"."""
+    if syntax.words[word] not in governors.NEEDED:
+        return False
+    subjects = syntax.child_words(word, "nsubj", "nsubj:pass")
+    return subjects not in ([], ["it"]) or syntax.relations[word] in ("amod", "acl")
 
 
 def _is_ranked(syntax: Syntax, noun: int) -> bool:

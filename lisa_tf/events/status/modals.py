@@ -169,7 +169,7 @@ def _permission_cues(syntax: Syntax, clause: Clause, in_contract: bool) -> int:
         (3, "only" in syntax.words[:first]),
         (2, ":" in syntax.words[min(clause.auxiliaries, default=first) : first]),
         (-1, subject in ("i", "he", "she", "it", "they", "thi", "that", "there")),
-        (-3, act in permission.HAPPENINGS),
+        (-3, act in permission.HAPPENINGS or (act in permission.CHANGES and not is_party)),
         (-2, not permission.GUESSING_WORDS.isdisjoint(adverbs)),
         (-5, syntax.words.count("may") > 1 and "or may not" in " ".join(syntax.words)),
     )

@@ -181,6 +181,7 @@ FORESTALLING = word_set(
     cancel abandon withdraw collapse expire interrupt"""
 )
 
+NEEDED = word_set("needed necessary essential important vital crucial")
 TRYING = word_set("try attempt seek endeavor endeavour purport")
 THINGS_SAID = word_set(
     """request offer claim allegation accusation report proposal invitation suggestion charge demand

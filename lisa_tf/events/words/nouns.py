@@ -10,7 +10,7 @@ QUANTITIES = word_set(
     thousands millions billions handful bunch host series range variety ton tons tonne tonnes loads
     bit kind kinds sort sorts type types cup cups pound pounds kilo kilos kilograms grams ounces
     litres liters gallons tablespoon tablespoons teaspoon teaspoons pinch piece pieces portion
-    fraction another group groups crowd crowds"""
+    fraction another group groups crowd crowds team teams"""
 )
 
 # WordNet says how often a noun names an event. These three model-labelled lists overrule it.
@@ -60,6 +60,8 @@ LIKE_PREPOSITIONS = word_set(
 HAVING = word_set(
     "have hold reserve retain get gain obtain receive take lack lose miss waive forfeit make"
 )
+# The object of these is who acts in "assisted him in writing it".
+HELPING = word_set("assist help aid support guide join")
 # These often stand alone before "and", although their commonest senses take an object.
 OFTEN_WITHOUT_AN_OBJECT = word_set(
     """call phone ring try stop turn leave return eat drink pay wait ask look see know think say

@@ -23,7 +23,8 @@ REGULATED_ACTS = word_set(
     vote attend charge deduct withhold retain remove delete refuse reject post upload download
     publish install exceed exercise waive claim borrow redeem register opt contact collect process
     store update restrict disable display print return exchange combine substitute designate
-    nominate adopt issue grant impose authorize permit proceed wear carry feed"""
+    nominate adopt issue grant impose authorize permit proceed wear carry feed monitor employ
+    implement review send discontinue block deny decline revise"""
 )
 
 # What happens to someone, and so cannot be permitted.
@@ -31,10 +32,13 @@ HAPPENINGS = word_set(
     """be have seem appear become need want wish like prefer feel find notice know think believe
     remember recall wonder realize understand see hear experience suffer lose fail die fall rise
     happen occur arise result cause lead affect vary differ depend contain include involve indicate
-    suggest explain reflect represent mean help improve increase decrease reduce contribute benefit
-    get encounter face struggle miss forget regret expect recognize come end sound look prove
-    require develop win survive rain snow agree disagree able play predict influence injure hurt"""
+    suggest explain reflect represent mean help improve contribute benefit get encounter face
+    struggle miss forget regret expect recognize come sound look prove develop win survive rain snow
+    agree disagree able predict influence injure hurt"""
 )
+
+# These are happenings too, unless a party does them: "the landlord may increase the rent".
+CHANGES = word_set("end increase decrease reduce require play")
 
 # Words of the sentence that mark it as a rule.
 LEGAL_WORDS = word_set(
