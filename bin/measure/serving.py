@@ -134,10 +134,23 @@ def measure_filters(texts: Sequence[str], model: str = "bundled", events: str = 
         opening = time.perf_counter() - start
         shown = browser.find_element("id", "count").text
         print(f"{shown}: {size / 1e6:.1f} MB, and {opening:.1f} s to open")
-        times = [browser.execute_async_script(TIME_A_FILTER, *one) for one in FILTERS * 3]
-    print(
-        f"A filter takes {statistics.median(times):.0f} ms (median), and {max(times):.0f} at most"
-    )
+        browser.execute_cdp_cmd("Performance.enable", {"timeDomain": "threadTicks"})
+        timings = [time_filter(browser, *one) for one in FILTERS * 3]
+    for clock, times in zip(("real", "CPU"), zip(*timings, strict=True), strict=True):
+        middle, most = statistics.median(times), max(times)
+        print(f"A filter takes {middle:.0f} ms of {clock} time (median), and {most:.0f} at most")
+
+
+def time_filter(browser: webdriver.Chrome, name: str, value: str) -> tuple[float, float]:
+    """Returns the milliseconds that one filter takes: real ones, and those of the page's thread."""
+
+    def busy_seconds() -> float:
+        metrics = browser.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
+    before = busy_seconds()
+    real = browser.execute_async_script(TIME_A_FILTER, name, value)
+    return real, 1000 * (busy_seconds() - before)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,9 @@ Progress = Callable[[list[Sentence]], None]
 """Is told of each batch of sentences that has been labelled."""
 
 _SMALL_REQUEST = 300  # Words.
-_MOST_MERGED = 800  # Words. Once a turn has so many, no further small request joins it.
+# Once a turn has this many words, which is about a batch, no further small request joins it. With
+# more, one thread would take all that wait, and the others would stand idle.
+_MOST_MERGED = 200
 _WINDOW = 1024  # About how many sentences of a request's documents are held at a time.
 _HELPER_THREADS = 32
 _MUCH_TEXT = 100_000  # Characters.

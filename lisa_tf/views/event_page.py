@@ -88,8 +88,8 @@ def describe_documents(table: EventTable) -> Iterator[dict[str, Any]]:
         known_terms |= terms
         earlier_sentences += len(sentences)
         if event_count <= _COMFORTABLE_EVENTS < (event_count := event_count + len(rows)):
-            message = "A browser is slow to open a page of over %d events. Parquet has no limit."
-            logger.warning(message, _COMFORTABLE_EVENTS)
+            message = "A browser is slow to open a page of over %s events. Try Excel or Parquet."
+            logger.warning(message, f"{_COMFORTABLE_EVENTS:,}")
 
 
 def _cells(row: Event, columns: Sequence[str]) -> dict[str, Any]:

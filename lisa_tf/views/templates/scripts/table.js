@@ -17,7 +17,7 @@ function displayed(name, value) {
 }
 
 class Table {
-  static PAGE_SIZE = 100;
+  static PAGE_SIZE = 50;
   static ALWAYS_SHOWN = ["agent", "lemma", "patient", "status", "negated"];
   static COMPLETIONS = ["attribute", "goal", "direction", "place", "other"];
 
