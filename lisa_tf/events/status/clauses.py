@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from lisa_tf.events.status.negation import (
     has_negative_adverb,
     has_negative_complement,
+    is_emphatic,
     is_negative,
     is_only_delayed,
 )
@@ -50,6 +51,7 @@ def read_clause(syntax: Syntax, word: int, previous: Clause | None) -> Clause:
     is_past = _is_past(syntax, word, auxiliaries)
     if has_not and is_past and "never" not in syntax.words and is_only_delayed(syntax, word):
         has_not = False
+    has_not = has_not and not is_emphatic(syntax, word)
     is_shared = False
     if previous and subject is None:
         subject = previous.subject

@@ -107,7 +107,9 @@ def _over_finite_clause(syntax: Syntax, governor: int, clause: Clause) -> Operat
     asking = question_word(syntax, clause.word)
     if asking and not _surrounds(syntax, clause.word, governor):
         is_open = not governors.ASKING.isdisjoint((syntax.lemma(governor), syntax.words[governor]))
-        if is_open and asking != "why":
+        # To ask why he left, or how he left, grants that he did.
+        is_granted = asking == "why" or (asking in ("how", "when", "where") and clause.is_past)
+        if is_open and not is_granted:
             return op.ASKS
         # "Tell me when it arrives" does not say that it has.
         return op.CONSIDERS if asking == "when" and not clause.is_past else op.PRESUPPOSES

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from lisa_tf.events.status.clauses import Clause
+from lisa_tf.events.status.negation import has_negative_adverb, is_emphatic
 from lisa_tf.events.status.stance import Operator
 from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import markers, permission
@@ -89,6 +90,8 @@ def _only_softens(modal: str, subject: str, syntax: Syntax, clause: Clause) -> b
         return is_own or is_habit or verb in ("like", "prefer")
     if modal == "must":
         return subject in ("i", "") and verb in markers.DONE_BY_SAYING
+    if not clause.has_not and has_negative_adverb(syntax, clause.word):
+        return is_emphatic(syntax, clause.word)
     is_witness = subject in ("i", "we") or "as" in syntax.child_words(clause.word, "mark")
     is_witness = is_witness or (modal == "could" and subject in ("he", "she") and verb != "say")
     return modal in ("can", "could") and is_witness and verb in markers.PERCEIVING

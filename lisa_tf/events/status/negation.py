@@ -45,6 +45,16 @@ def is_only_delayed(syntax: Syntax, word: int) -> bool:
     return any(syntax.introducer(time) in ("until", "till") for time in times if time > word)
 
 
+def is_emphatic(syntax: Syntax, word: int) -> bool:
+    """Whether a negated clause is like "cannot thank you enough" or "could not be happier"."""
+    if {"can", "ca", "cannot", "could"}.isdisjoint(syntax.child_words(word, "aux")):
+        return False
+    if syntax.words[word] in markers.PRAISING:
+        return not {"enough", "more"}.isdisjoint(syntax.words[word : syntax.subtree(word).end])
+    is_comparative = syntax.tags[word] == "JJR" or syntax.word_at(word - 1) == "more"
+    return is_comparative and syntax.words[word] in markers.DELIGHTED
+
+
 def is_near_miss(syntax: Syntax, word: int) -> bool:
     """Whether a verb is like "almost hit". "Almost always" and "almost never" are not."""
     if syntax.kinds[word] != "verb":

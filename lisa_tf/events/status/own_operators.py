@@ -62,6 +62,12 @@ def modified(syntax: Syntax, word: int, relation: str, stance: Stance) -> Stance
     return stance
 
 
+def _hedges(syntax: Syntax, verb: int) -> bool:
+    """Whether a condition is like "if I remember", on which nothing depends but the telling."""
+    is_own = "i" in syntax.child_words(verb, "nsubj") and not syntax.children(verb, "xcomp", "obj")
+    return is_own and syntax.words[verb] in markers.HEDGES
+
+
 def conditions_of(syntax: Syntax, word: int) -> list[int]:
     """Returns the heads of the conditions on which a clause depends."""
     found = []
@@ -71,6 +77,6 @@ def conditions_of(syntax: Syntax, word: int) -> list[int]:
             continue
         if syntax.relations[child] == "obl":
             found += [child] if markers.SUBORDINATORS.get(name) is op.SUPPOSES else []
-        elif is_condition(syntax, read_clause(syntax, child, None)):
+        elif is_condition(syntax, read_clause(syntax, child, None)) and not _hedges(syntax, child):
             found.append(child)
     return found

@@ -56,6 +56,8 @@ def of_idiom(syntax: Syntax, governor: Reading, clause: Clause) -> Stance | None
             return governor.context.under(operator)
     if clause.form == "gerund" and _is_a_struggle(syntax, clause.word - 1):
         return governor.stance.granted().under(op.CONSIDERS)
+    if syntax.words[above.word] == "find" and syntax.words[clause.word] in ("attached", "enclosed"):
+        return governor.stance.granted()  # "Please find attached" says that it is attached.
     return None
 
 

@@ -72,7 +72,7 @@ OF_A_GERUND = word_table(
             persist_with proceed_with continue_with begin_with start_with end_with go_ahead_with
             experiment_with help_with assist_with consist_of practise practice make_of job_of
             habit_of history_of record_of custom_of practice_of process_of act_of middle_of
-            course_of reduce_to work_at""",
+            course_of reduce_to work_at policy_of labor_of labour_of""",
         op.CAUSES: """see hear overhear watch catch find notice spot observe witness feel show film
             record remember recall talk_into trick_into force_into pressure_into bully_into
             coerce_into con_into fool_into lure_into scare_into shame_into deceive_into mislead_into

@@ -82,7 +82,7 @@ SUBORDINATORS = word_table(
         op.AIMS_NOT: "lest",
         op.EXCLUDES: "without instead_of rather_than far_from in_lieu_of",
         op.PRESUPPOSES: """because because_of since although though even_though whereas despite
-            in_spite_of given given_that now_that due_to""",
+            in_spite_of given given_that now_that due_to seeing_that seeing_as except_for""",
         op.IMPLIES: """by through by_means_of as_well_as in_addition_to apart_from aside_from
             besides""",
     }
@@ -90,6 +90,7 @@ SUBORDINATORS = word_table(
 # The main clause holds whether or not these conditions do.
 CONCESSIONS = word_set("even_if whether in_case")
 EMPTY_CONDITIONS = word_set("any anything possible")  # "the errors, if any"
+HEDGES = word_set("remember recall understand may mistaken honest")  # "if I remember"
 # These place their clause in time, so it is a fact only where the main clause is one.
 TIMES = word_set("when whenever once after before until till til as_soon_as while whilst upon on")
 EFFORTS = word_set("time trouble while second minute min hour day week month year age courage")
@@ -110,6 +111,9 @@ CIRCUMSTANCES = word_set(
     under_conditions in_circumstances in_event in_case in_way in_sense in_respect in_instance
     in_manner by_means on_account on_occasion"""
 )
+# With "cannot" and "enough" or "more", these only gain force: "I cannot recommend it enough".
+PRAISING = word_set("thank recommend praise stress emphasize emphasise agree disagree apologize")
+DELIGHTED = word_set("happier pleased satisfied delighted grateful prouder proud easier simpler")
 # Negative phrases that leave their clause true: "he no doubt left", "it went for nothing".
 IDIOMS = word_set(
     """no_doubt no_wonder no_matter no_less no_fewer no_later no_earlier no_sooner no_end
