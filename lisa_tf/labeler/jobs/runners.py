@@ -60,8 +60,8 @@ def on_dask(address: str, task: Task, shards: Iterable[Shard]) -> Iterator[int]:
             logger.info("Waiting for a worker to join %s.", address)
         try:
             while True:
-                # Workers may come and go. Each thread has one shard to work on and one waiting.
-                vacancies = 2 * max(sum(client.nthreads().values()), 1) - len(pending)
+                # Workers may come and go. No shard waits, since it might wait for a busy worker.
+                vacancies = max(sum(client.nthreads().values()), 1) - len(pending)
                 for shard in islice(remaining, max(vacancies, 0)):
                     name = f"lisa-{task.run}-{shard.number}"
                     work = partial(_in_dask_worker, task, shard)
