@@ -12,7 +12,7 @@ from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.events.entities.agreement import Agreement
 from lisa_tf.events.entities.chain import Chain, Votes, resolved
 from lisa_tf.events.entities.dialogue import follow_dialogue
-from lisa_tf.events.entities.names import Name, merge_names
+from lisa_tf.events.entities.names import Name, is_short_for, merge_names
 from lisa_tf.events.entities.phrases import Phrase
 from lisa_tf.events.entities.turns import Turn
 from lisa_tf.events.entities.words import Kind
@@ -192,7 +192,7 @@ class _Voting:
             if is_new or self._phrases[number].partner >= 0:
                 best.merged = chain
                 chain.femininity += best.femininity
-        elif chain.name and _is_short_for(chain.name, best.name):
+        elif chain.name and is_short_for(chain.name, best.name):
             chain.merged = best
         return chain.resolve()
 
@@ -218,8 +218,3 @@ def _with_similar(chain: Chain, votes: Votes) -> Chain:
         if other is not chain and vote > _WORTH_RECORDING:
             chain.similar[other] = other.similar[chain] = vote
     return chain
-
-
-def _is_short_for(short: Name, full: Name) -> bool:
-    """Whether the linker may merge two names of things, such as "Ford" and "Ford Motor"."""
-    return not (short.is_person or full.is_person) and set(short.words) < set(full.words)

@@ -13,7 +13,8 @@ from lisa_tf.events.entities.words import COMPANY_WORDS, GENERATIONS, TITLES, Ge
 from lisa_tf.features.linker_inputs import Links
 
 _ANIMATE = [ENTITY_TYPES.index("person"), ENTITY_TYPES.index("animal")]
-_SURE_OF_GENDER = 0.7
+_SURE_OF_GENDER, _SURE_OF_PLACE = 0.7, 0.8
+_LIKELY_SURNAME = 0.1  # A lone word that someone in the text has as a surname needs little more.
 _MOST_NAMESAKES = 50  # A word that more names share than this identifies none of them.
 _NOT_IN_INITIALS = ("of", "and", "the", "for", "&")
 
@@ -63,15 +64,22 @@ def _collect(phrases: Sequence[Phrase], links: Links) -> list[Name]:
         if phrase.kind == Kind.NAME:
             same_words[phrase.parts].append(number)
     animate = links.types[:, _ANIMATE].sum(1).tolist()
+    place = links.types[:, ENTITY_TYPES.index("place")].tolist()
     acronyms = {_initials(parts).upper() for parts in same_words if len(parts) > 2}
+    surnames = {
+        parts[-1:] for parts, own in same_words.items() if len(parts) > 1 and animate[own[0]] > 0.5
+    }
     names: dict[tuple, Name] = {}
-    for numbers in same_words.values():
+    for parts, numbers in same_words.items():
         usual = sum(animate[number] for number in numbers) / len(numbers)
         for number in numbers:
             # Other uses of the words count too, yet "Washington" can be both a man and a city.
-            is_person = animate[number] + usual > 1 and not phrases[number].is_plural
-            is_person = is_person and phrases[number].label not in acronyms
-            key = is_person, *(_as_person if is_person else _as_thing)(phrases[number])
+            chance, phrase = (animate[number] + usual) / 2, phrases[number]
+            is_thing = (
+                phrase.is_plural or phrase.label in acronyms or place[number] > _SURE_OF_PLACE
+            )
+            is_person = not is_thing and chance > (_LIKELY_SURNAME if parts in surnames else 0.5)
+            key = is_person, *(_as_person if is_person else _as_thing)(phrase)
             names.setdefault(key, Name(*key)).phrases.append(number)
     return list(names.values())
 
@@ -121,6 +129,8 @@ def _merge_people(names: Sequence[Name], phrases: Sequence[Phrase]) -> None:
                 for full in fits
                 if full.title == name.title or not (has_rival or _meet(name, full, phrases))
             ]
+        # In "Lee phoned Ann Lee" there are two people.
+        fits = [full for full in fits if not _meet(name, full, phrases, in_one_clause=True)]
         if len(fits) == 1 and len(namesakes) <= _MOST_NAMESAKES:
             name.fullest = fits[0]
             fits[0].gender = fits[0].gender or name.gender
@@ -151,13 +161,18 @@ def _could_be(short: Name, full: Name) -> bool:
     )
 
 
-def _meet(first: Name, second: Name, phrases: Sequence[Phrase]) -> bool:
+def _meet(
+    first: Name, second: Name, phrases: Sequence[Phrase], in_one_clause: bool = False
+) -> bool:
     """Whether some sentence has both names, other than to say that one is the other."""
 
-    def sentences_of(name: Name) -> set[int]:
-        return {phrases[n].sentence for n in name.phrases if phrases[n].partner < 0}
+    def places_of(name: Name) -> set[tuple[int, int]]:
+        own = [phrases[n] for n in name.phrases if phrases[n].partner < 0]
+        if in_one_clause:
+            return {(p.sentence, p.governor) for p in own if p.relation in ("nsubj", "obj", "iobj")}
+        return {(p.sentence, 0) for p in own}
 
-    return not sentences_of(first).isdisjoint(sentences_of(second))
+    return not places_of(first).isdisjoint(places_of(second))
 
 
 def _merge_things(names: Sequence[Name], phrases: Sequence[Phrase]) -> None:
@@ -174,6 +189,15 @@ def _merge_things(names: Sequence[Name], phrases: Sequence[Phrase]) -> None:
             fits = short_for.get((name.words[0], is_capitals), [])
             if len(fits) == 1:
                 name.fullest = fits[0]
+
+
+def is_short_for(short: Name, full: Name) -> bool:
+    """Whether the linker may merge two names of things, such as "Ford" and "Ford Motor"."""
+    if short.is_person or full.is_person:
+        return False
+    is_acronym = len(short.words) == 1 and short.label.isupper() and len(short.label) > 1
+    is_part = set(short.words) < set(full.words)
+    return is_part or (is_acronym and short.words[0] in _initials(full.words))
 
 
 def _initials(words: Sequence[str]) -> str:
@@ -200,6 +224,9 @@ def _choose_labels(
 
 
 def _best_spelling(spellings: Iterable[str]) -> str:
-    """Prefers one that is not all in capitals, then the one with most words, then the commonest."""
+    """Prefers one in mixed case, then the one with most words, then the commonest."""
     counts = Counter(spellings)
-    return max(counts, key=lambda text: (not text.isupper(), text.count(" "), counts[text]))
+    return max(
+        counts,
+        key=lambda text: (not (text.isupper() or text.islower()), text.count(" "), counts[text]),
+    )

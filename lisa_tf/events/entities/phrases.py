@@ -7,6 +7,7 @@ from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.events.entities.words import (
     DEMONSTRATIVES,
     DETERMINERS,
+    GENERATIONS,
     NUMERAL,
     OTHER_DETERMINER,
     POSSESSOR,
@@ -37,6 +38,7 @@ _OUTSIDE = word_set(
     conj list"""
 )
 _NAME_PARTS = ("flat", "compound", "nmod")
+_LINKS = ("of", "for")  # Within a name.
 _NEGATIONS = ("not", "n't", "no", "never")
 _SPEECH_PARTICIPANTS = {Kind.I: "I", Kind.WE: "we", Kind.YOU: "you"}
 
@@ -52,7 +54,7 @@ class Phrase:
             or its head word.
         places: The position of each of a name's parts.
         titles: How many of those words are titles, such as "mr".
-        core: How many of them come before an "of": 1 in "Bank of England".
+        core: How many of them come before an "of" or a "for": 1 in "Bank of England".
         governor: The word that it depends on, or -1.
         clause: The start and end of the words under its governor.
         partner: The head of an earlier phrase that the grammar equates it with: in "Ann, a
@@ -147,7 +149,8 @@ class _Tree:
             # "Acme" in "Acme shares" is a mention, but "Acme" in "Acme Corp" is not.
             is_modifier = self._relations[word] == "compound" and self._tags[head] in _COMMON
             return Kind.NAME if tag in _PROPER and is_modifier else None
-        if text in TITLES and not self._has_name_under(word):
+        is_described = any(self._bases[child] == "det" for child in self._children[word])
+        if text in TITLES and is_described and not self._has_name_under(word):
             return Kind.NOUN  # "The President" describes someone, as "the doctor" does.
         if tag in _PROPER or self._has_name_under(word, ("flat",)):
             return Kind.NAME
@@ -259,21 +262,36 @@ class _Tree:
         start, core_end = self._name_around(phrase.head)
         end = core_end
         for child in self._children[phrase.head]:
-            # "Bank of England", "Johnson & Johnson", "Acme, Inc."
-            is_joined = self._starts[child] == end and self._words[end] in ("of", "&")
+            # "Bank of England", "Johnson & Johnson"
+            is_joined = self._starts[child] == end and self._words[end] in (*_LINKS, "&")
             if is_joined and self._tags[child] in _PROPER:
-                end = max(end, self._name_around(child)[1])
+                # "Department of Health and Human Services"
+                conjuncts = (c for c in self._children[child] if self._bases[c] == "conj")
+                last = [child, *(c for c in conjuncts if self._tags[c] in _PROPER)][-1]
+                end = max(end, self._name_around(last)[1])
                 core_end = end if self._words[core_end] == "&" else core_end
         places = [word for word in range(start, end) if self._words[word].strip(".,-")]
         phrase.places = tuple(places or [start])
         phrase.parts = parts = tuple(self._words[w].replace(".", "") or "." for w in phrase.places)
-        phrase.core = parts.index("of", 1) if end > core_end and "of" in parts[1:] else len(parts)
-        # Whatever comes before a title describes the person too: "U.S. President Barack Obama".
-        titles = [n for n, part in enumerate(parts[: phrase.core - 1]) if part in TITLES]
-        phrase.titles = titles[-1] + 1 if titles else 0
+        phrase.core = max(sum(word < core_end for word in phrase.places), 1)
+        phrase.titles = self._count_titles(phrase)
         genders = (TITLES.get(part) for part in parts[: max(phrase.titles, 1)])
         phrase.gender = next(filter(None, genders), Gender.UNKNOWN)
         phrase.label = " ".join(self._sentence.text_of(start, end).split())
+
+    def _count_titles(self, phrase: Phrase) -> int:
+        """Returns how many of a name's first parts only describe the person."""
+        parts = phrase.parts[: phrase.core - 1]
+        if self._has_name_under(phrase.head, ("flat",)):
+            # Such a name is headed by its first word, as "Mae" heads "Astronaut Mae Jemison".
+            count = min(sum(word < phrase.head for word in phrase.places), len(parts))
+            while count < len(parts) and parts[count] in TITLES:
+                count += 1
+            return count
+        # Whatever comes before a title is a description too: "U.S. President Obama".
+        following = phrase.parts[1:]
+        pairs = enumerate(zip(parts, following, strict=False), 1)
+        return max((n for n, (a, b) in pairs if a in TITLES and b not in GENERATIONS), default=0)
 
     def _name_around(self, head: int) -> tuple[int, int]:
         """Returns the start and end of the capitalized words that make one name with `head`."""

@@ -69,7 +69,8 @@ _OTHER_TITLES = """dr doctor prof professor rev reverend president vice prime mi
     premier senator sen rep representative congressman congresswoman governor gov mayor secretary
     chairman chairwoman chair ceo director ambassador judge justice captain capt colonel col
     general gen major lieutenant lt sergeant sgt admiral commander inspector detective constable
-    officer agent chief coach bishop archbishop cardinal rabbi imam pastor squire cousin mx hon"""
+    officer agent chief coach bishop archbishop cardinal rabbi imam pastor squire cousin mx hon
+    executive manager spokesman spokeswoman spokesperson attorney commissioner superintendent"""
 TITLES = {
     **dict.fromkeys(_OTHER_TITLES.split(), Gender.UNKNOWN),
     **dict.fromkeys(_MASCULINE_TITLES.split(), Gender.MASCULINE),
