@@ -55,20 +55,16 @@ class Thresholds:
 
     Attributes:
         pronoun: The least probability of a pronoun's entity.
-        noun: The same for a noun or a name, which otherwise keeps a name of its own.
+        noun: The same for "we" and "this", and for a noun or a name to give up its own.
         speaker: The same for the speaker of a quotation that has no "said X".
-        sharpness: The power that a pronoun's probabilities are raised to, before later pronouns
-            inherit them.
     """
 
     pronoun: float = 0.5
     noun: float = 0.85
     speaker: float = 0.45
-    sharpness: float = 1.15
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            limit = 10 if name == "sharpness" else 1
-            if not (isinstance(value, int | float) and 0 < value <= limit):
-                cure = f"Use a number above 0, up to {limit}."
+            if not (isinstance(value, int | float) and 0 < value <= 1):
+                cure = "Use a number above 0, up to 1."
                 raise ConfigError(f"Thresholds.{name} is {value!r}", cure)

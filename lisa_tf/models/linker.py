@@ -125,7 +125,7 @@ class Linker(keras.Model):
         units: int = 256,
         pair_units: int = 96,
         state_dropout: float = 0.3,
-        word_dropout: float = 0.12,
+        word_dropout: float = 0.05,
         dropout: float = 0.2,
         **kwargs: Any,
     ) -> None:

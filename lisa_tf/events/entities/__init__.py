@@ -2,7 +2,7 @@
 
 `linking` runs the steps. `phrases` finds the possible mentions, `turns` the speakers, and
 `features` turns both into the linker's inputs. `decoding` makes chains of its outputs, with the
-help of `names`, `agreement` and `dialogue`. `cells` fills the columns of the table of events.
+help of `names`, `voting`, `agreement` and `dialogue`. `cells` fills the columns of the events.
 """
 
 from lisa_tf.events.entities.linking import link_entities

@@ -6,8 +6,8 @@ that "she" does not reach "the boy" by way of "the child".
 
 from lisa_tf.corpus.coreference import ENTITY_TYPES
 from lisa_tf.events.entities.chain import Chain, Votes
-from lisa_tf.events.entities.phrases import Phrase
-from lisa_tf.events.entities.words import THIRD_PERSON, Gender, Kind
+from lisa_tf.events.entities.phrase import Phrase
+from lisa_tf.events.entities.words import NOUNS, THIRD_PERSON, Gender, Kind
 from lisa_tf.features.linker_inputs import Links
 
 _SURE_OF_GENDER, _SURE_OF_TYPE = 0.8, 0.9
@@ -39,12 +39,13 @@ class Agreement:
         chain = max(votes, key=votes.__getitem__)
         if votes[chain] <= 0.5:
             return
-        is_noun = phrase.kind in (Kind.NAME, Kind.NOUN, Kind.GROUP)
+        is_noun = phrase.kind in NOUNS
         if phrase.gender:
             chain.femininity += 1 if phrase.gender == Gender.FEMININE else -1
-        elif is_noun and not chain.femininity:
+        elif is_noun and not chain.guessed_femininity:
             feminine = self._feminine[number]
-            chain.femininity = (feminine > _SURE_OF_GENDER) - (feminine < 1 - _SURE_OF_GENDER)
+            guess = (feminine > _SURE_OF_GENDER) - (feminine < 1 - _SURE_OF_GENDER)
+            chain.guessed_femininity = guess
         if is_noun:
             chain.pronouns |= self._pronouns_for(number, phrase)
 
@@ -60,6 +61,7 @@ class Agreement:
             return is_unfit or chain.femininity * sign < 0
 
         unfit = list(filter(clashes, votes)) if is_pronoun or sign else []
+        votes = _prefer_guessed_gender(votes, sign) if sign else votes
         if not unfit:
             return votes
         total = 1 - _PASSED_ON * sum(votes[chain] for chain in unfit)
@@ -74,3 +76,18 @@ class Agreement:
         if self._inanimate[number] > _SURE_OF_TYPE and phrase.kind == Kind.NOUN:
             return _THING
         return _COLLECTIVE if self._collective[number] > _SURE_OF_TYPE else _ANY
+
+
+def _prefer_guessed_gender(votes: Votes, sign: int) -> Votes:
+    """Mostly shifts votes among the named chains, as a guess from a name may be wrong.
+
+    So "she" still reaches an "Okafor" who was guessed to be a man, if nobody else fits.
+    """
+    named = {
+        chain: vote * (_KEPT if not chain.femininity and chain.guessed_femininity == -sign else 1)
+        for chain, vote in votes.items()
+        if chain.label
+    }
+    before, after = sum(votes[chain] for chain in named), sum(named.values())
+    scale = (after + _PASSED_ON * (before - after)) / (after or 1)
+    return {**votes, **{chain: vote * scale for chain, vote in named.items()}}

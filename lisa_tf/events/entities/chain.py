@@ -17,6 +17,7 @@ class Chain:
         is_fixed: It is "I", "we", "you", a dummy "it" or a group, which no noun or name may join.
         members: For a group such as "Tom and Mary", the numbers of those phrases.
         femininity: How many more of its phrases are feminine than masculine.
+        guessed_femininity: 1 or -1 if the linker is sure of its gender from a noun alone.
         pronouns: Those of the third person that its nouns allow; none until it has a noun.
         similar: Chains that it was not sure enough to join, each with its probability.
         merged: The chain that it has become part of.
@@ -27,6 +28,7 @@ class Chain:
     is_fixed: bool = False
     members: tuple[int, ...] = ()
     femininity: int = 0
+    guessed_femininity: int = 0
     pronouns: frozenset[Kind] = frozenset()
     similar: dict["Chain", float] = field(default_factory=dict)
     merged: "Chain | None" = None

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from lisa_tf.events.entities.chain import Votes
-from lisa_tf.events.entities.phrases import Phrase
+from lisa_tf.events.entities.phrase import Phrase
 from lisa_tf.events.entities.turns import Turn
 from lisa_tf.events.entities.words import Kind
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lisa_tf.corpus.sentence import Sentence
-from lisa_tf.events.entities.phrases import Phrase
+from lisa_tf.events.entities.phrase import Phrase
 from lisa_tf.events.entities.turns import Turn
 from lisa_tf.events.entities.words import Kind
 from lisa_tf.features.linker_inputs import CANDIDATES, LinkerInputs

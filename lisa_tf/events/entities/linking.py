@@ -12,7 +12,8 @@ from lisa_tf.documents.mentions import Entity, Mention, Speech
 from lisa_tf.events.entities.chain import Chain
 from lisa_tf.events.entities.decoding import find_chains
 from lisa_tf.events.entities.features import PhraseTable
-from lisa_tf.events.entities.phrases import Phrase, find_phrases
+from lisa_tf.events.entities.phrase import Phrase
+from lisa_tf.events.entities.phrases import find_phrases
 from lisa_tf.events.entities.turns import Turn, find_turns, with_speakers
 from lisa_tf.events.entities.words import Kind
 from lisa_tf.features.linker_inputs import LinkerInputs, Links, Thresholds

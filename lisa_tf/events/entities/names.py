@@ -8,7 +8,7 @@ import numpy as np
 
 from lisa_tf.corpus.coreference import ENTITY_TYPES
 from lisa_tf.corpus.sentence import Sentence
-from lisa_tf.events.entities.phrases import Phrase
+from lisa_tf.events.entities.phrase import Phrase
 from lisa_tf.events.entities.words import COMPANY_WORDS, GENERATIONS, TITLES, Gender, Kind
 from lisa_tf.features.linker_inputs import Links
 

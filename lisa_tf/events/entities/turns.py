@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.documents.document import Document
-from lisa_tf.events.entities.phrases import Phrase
+from lisa_tf.events.entities.phrase import Phrase
 from lisa_tf.events.entities.words import Kind
 from lisa_tf.events.quotations import Place, find_quotations
 from lisa_tf.events.repairs import repair

@@ -32,6 +32,7 @@ class Gender(IntEnum):
     FEMININE = 2
 
 
+NOUNS = (Kind.NAME, Kind.NOUN, Kind.GROUP)
 THIRD_PERSON = (Kind.HE, Kind.SHE, Kind.IT, Kind.THEY)
 
 # The subject form first, and then the object form.

@@ -10,8 +10,8 @@ from lisa_tf.documents.document import Document
 from lisa_tf.documents.mentions import Mention
 from lisa_tf.events.entities.cells import EntityCells
 from lisa_tf.events.entities.linking import Candidates
-from lisa_tf.events.entities.phrases import Phrase
-from lisa_tf.events.entities.words import THIRD_PERSON, Kind
+from lisa_tf.events.entities.phrase import Phrase
+from lisa_tf.events.entities.words import NOUNS, THIRD_PERSON, Kind
 from lisa_tf.events.finding import find_events
 from lisa_tf.events.quotations import Place
 from lisa_tf.scoring.entities.alignment import match_mentions
@@ -133,7 +133,7 @@ class _Pairing:
             if gold and label and not (phrase.kind == Kind.I and phrase.turn >= 0):
                 chain = gold.referent
                 (self._names if phrase.kind == Kind.NAME else self._nouns)[chain].add(label)
-                if phrase.kind in (Kind.NAME, Kind.NOUN, Kind.GROUP):
+                if phrase.kind in NOUNS:
                     self.with_nouns.add(chain)
 
     def name_of(self, entity: int | None) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from lisa_tf.corpus.coreference import ENTITY_TYPES, CoreferenceText
 from lisa_tf.events.entities.linking import Candidates
-from lisa_tf.events.entities.words import THIRD_PERSON, Kind
+from lisa_tf.events.entities.words import NOUNS, THIRD_PERSON, Kind
 from lisa_tf.features.linker_inputs import LinkerInputs
 from lisa_tf.scoring.entities.alignment import match_mentions, match_quotation
 
@@ -53,7 +53,7 @@ def make_examples(
     chains = _number_chains(entities, table.is_speaker, text)
     chains[(chains == _UNMARKED) & (table.kind == Kind.GROUP)] = UNKNOWN
     types = np.array([ENTITY_TYPES.index(m.type) if m and m.type else UNKNOWN for m in matches])
-    is_noun = np.isin(table.kind, (Kind.NAME, Kind.NOUN, Kind.GROUP))
+    is_noun = np.isin(table.kind, NOUNS)
     is_pronoun = np.isin(table.kind, (*THIRD_PERSON, Kind.SPEAKER))
     has_he, has_she = (
         np.isin(chains, chains[(table.kind == kind) & (chains >= 0)])
