@@ -59,9 +59,9 @@ class Thresholds:
         speaker: The same for the speaker of a quotation that has no "said X".
     """
 
-    pronoun: float = 0.5
+    pronoun: float = 0.6
     noun: float = 0.85
-    speaker: float = 0.45
+    speaker: float = 0.35
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

@@ -113,7 +113,6 @@ class Linker(keras.Model):
         units: The width of a phrase's representation.
         pair_units: The width of the second pass's hidden layer. The first has half of it.
         state_dropout: The dropout rate of the encoder's states.
-        word_dropout: The share of phrases that must be linked without their word's vector.
         dropout: The dropout rate of a phrase's representation.
     """
 
@@ -125,7 +124,6 @@ class Linker(keras.Model):
         units: int = 256,
         pair_units: int = 96,
         state_dropout: float = 0.3,
-        word_dropout: float = 0.05,
         dropout: float = 0.2,
         **kwargs: Any,
     ) -> None:
@@ -136,10 +134,8 @@ class Linker(keras.Model):
         self.units = units
         self.pair_units = pair_units
         self.state_dropout = state_dropout
-        self.word_dropout = word_dropout
         self.dropout = dropout
         self.drop_states = keras.layers.Dropout(state_dropout)
-        self.drop_words = keras.layers.Dropout(word_dropout, noise_shape=(None, 1))
         self.drop = keras.layers.Dropout(dropout)
         self.to_vector = keras.layers.Dense(vector_width, "tanh")
         self.to_phrase = keras.layers.Dense(units, "relu")
@@ -164,8 +160,7 @@ class Linker(keras.Model):
     def call(self, inputs: LinkerInputs, training: bool = False) -> LinkerScores:
         """Runs both steps without rounding between them. `inputs.vectors` holds encoder states."""
         states = self.drop_states(tf.cast(inputs.vectors, tf.float32), training=training)
-        vectors = self.drop_words(self.to_vector(states), training=training)
-        return self._score(vectors, inputs, training)
+        return self._score(self.to_vector(states), inputs, training)
 
     def project(self, states: tf.Tensor) -> tf.Tensor:
         """Returns int8 `[..., vector_width]` for float `[..., state_width]`."""
@@ -213,7 +208,7 @@ class Linker(keras.Model):
 
     def get_config(self) -> dict[str, Any]:
         sizes = ("state_width", "vector_width", "units", "pair_units")
-        names = (*sizes, "has_types", "state_dropout", "word_dropout", "dropout")
+        names = (*sizes, "has_types", "state_dropout", "dropout")
         return {"name": self.name, **{name: getattr(self, name) for name in names}}
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import runpy
 
 import networkx
 import pytest
@@ -138,3 +139,12 @@ def test_the_spacy_component_sets_entities():
     mentions.append({"start": 7, "end": 8, "head": 7, "text": "She"})
     assert doc._.entities[0] == {"name": "Nora Quill", "type": "person", "mentions": mentions}
     assert doc[7]._.entity == "Nora Quill"
+
+
+def test_the_manuals_example_prints_what_it_shows(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(support.ROOT)
+    exec("".join(support.examples("docs/entities.md", "python")), {})
+    assert capsys.readouterr().out.startswith(support.examples("docs/entities.md", "text")[0])
+    monkeypatch.setattr("sys.argv", ["", "docs/examples/story.txt", str(tmp_path / "a.svg")])
+    runpy.run_path("docs/examples/characters.py")
+    assert "Elias Pike" in (tmp_path / "a.svg").read_text()

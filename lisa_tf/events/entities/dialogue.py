@@ -11,8 +11,8 @@ from lisa_tf.events.entities.phrase import Phrase
 from lisa_tf.events.entities.turns import Turn
 from lisa_tf.events.entities.words import Kind
 
-_EXCLUSION = 0.9  # How much of its vote a chain loses by being the one spoken to.
-_ALTERNATION = 0.5  # The vote that a chain gains by speaking two turns before or after.
+_EXCLUSION = 0.95  # How much of its vote a chain loses by being the one spoken to.
+_ALTERNATION = 3.0  # The vote that a chain gains by speaking two turns before or after.
 _SWEEPS = 2
 
 

@@ -26,6 +26,7 @@ class Phrase:
             doctor" and in "Ann is a doctor", that of "Ann" for "a doctor". Otherwise -1.
         members: The heads of a group's conjuncts.
         is_dummy: It is an "it" that refers to nothing: "it rains", "it is clear that".
+        is_acted_on: It is a pronoun that is the object of a verb such as "break".
         turn: The number of the speaker's turn that it is quoted in, or -1 in narration.
     """
 
@@ -49,4 +50,5 @@ class Phrase:
     partner: int = -1
     members: tuple[int, ...] = ()
     is_dummy: bool = False
+    is_acted_on: bool = False
     turn: int = -1

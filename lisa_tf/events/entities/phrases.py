@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.documents.english import lemma_of
 from lisa_tf.events.entities.name_spans import has_name_under, read_name
 from lisa_tf.events.entities.phrase import Phrase
 from lisa_tf.events.entities.tree import PROPER, Tree
@@ -14,6 +15,7 @@ from lisa_tf.events.entities.words import (
     POSSESSOR,
     PRONOUNS,
     TITLES,
+    VAGUE_VERBS,
     WEATHER,
     Gender,
     Kind,
@@ -118,6 +120,8 @@ def _phrase_at(tree: Tree, word: int, kind: Kind) -> Phrase:
         phrase.gender = genders.get(kind, Gender.UNKNOWN)
         is_weather = tree.words[governor] in WEATHER and tree.bases[word] == "nsubj"
         phrase.is_dummy = kind == Kind.IT and (is_weather or tree.bases[word] == "expl")
+        verb = lemma_of(tree.words[governor])
+        phrase.is_acted_on = tree.bases[word] == "obj" and verb not in VAGUE_VERBS
         phrase.determiner = POSSESSOR if "sel" in text else 0  # Marks a reflexive.
     return phrase
 

@@ -19,6 +19,7 @@ from lisa_tf.features.linker_inputs import Thresholds
 _NEGLIGIBLE = 0.01  # A smaller probability is not passed on.
 _WORTH_RECORDING = 0.1  # A less likely link does not make two chains similar.
 _NOUN_SHARE, _LITTLE = 0.5, 0.05  # See `Voting._favour_nouns`.
+_FAINT, _LEAST_LINKED = 0.002, 0.75  # See `Voting._expect_a_link`.
 _PARTICIPANTS = (Kind.I, Kind.WE, Kind.YOU)
 
 
@@ -86,6 +87,7 @@ class Voting:
         """Returns the probability of each chain. That of no link goes to the new chain `own`."""
         votes: Votes = defaultdict(float)
         if phrase.kind in THIRD_PERSON:
+            probabilities = self._expect_a_link(phrase, antecedents, probabilities)
             probabilities = self._favour_nouns(antecedents, probabilities)
         for antecedent, probability in zip(antecedents, probabilities, strict=True):
             if probability < _NEGLIGIBLE:
@@ -95,6 +97,21 @@ class Voting:
             if antecedent < 0:
                 votes[own] += probability
         return self._agreement.reweigh(phrase, votes or {own: 1.0})
+
+    def _expect_a_link(
+        self, phrase: Phrase, antecedents: list[int], probabilities: list[float]
+    ) -> list[float]:
+        """Limits the probability of no link, in two cases where the linker overrates it.
+
+        Its corpora have few examples of "she broke it", and most leave "Tom and Mary" unmarked.
+        """
+        best = next((self._phrases[n] for n in antecedents if n >= 0), None)
+        is_group = phrase.kind == Kind.THEY and best and best.members
+        pairs = list(zip(antecedents, probabilities, strict=True))
+        linked = sum(p for antecedent, p in pairs if antecedent >= 0)
+        if not (phrase.is_acted_on or is_group) or not _FAINT < linked < _LEAST_LINKED:
+            return probabilities
+        return [1 - _LEAST_LINKED if n < 0 else p * _LEAST_LINKED / linked for n, p in pairs]
 
     def _favour_nouns(self, antecedents: list[int], probabilities: list[float]) -> list[float]:
         """Moves part of a pronoun's links from other pronouns to the nouns that it prefers.

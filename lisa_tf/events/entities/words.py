@@ -53,6 +53,13 @@ WEATHER = word_set(
     drizzled drizzling sleets sleeted sleeting thunders thundering"""
 )
 
+VAGUE_VERBS = word_set(
+    """do say tell know believe think mean guess doubt deny admit regret mention forget remember
+    understand expect want try like love hate enjoy appreciate get make have take put call see hear
+    feel find help stand bear face let blow risk prove explain swear promise mind"""
+)
+"""Verbs whose "it" often stands for a clause or for nothing: "I knew it", "we made it"."""
+
 DETERMINERS = {
     "the": 1,
     **dict.fromkeys(("a", "an", "another"), 2),

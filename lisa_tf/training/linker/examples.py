@@ -51,7 +51,6 @@ def make_examples(
     entities = [match.referent if match else None for match in matches]
     _add_speakers(entities, found, text)
     chains = _number_chains(entities, table.is_speaker, text)
-    chains[(chains == _UNMARKED) & (table.kind == Kind.GROUP)] = UNKNOWN
     types = np.array([ENTITY_TYPES.index(m.type) if m and m.type else UNKNOWN for m in matches])
     is_noun = np.isin(table.kind, NOUNS)
     is_pronoun = np.isin(table.kind, (*THIRD_PERSON, Kind.SPEAKER))
@@ -67,9 +66,6 @@ def make_examples(
         is_taught = is_own & (chains[rows] >= 0) & table.needs_link[rows]
         right = exists & (chains[candidates] == chains[rows, None])
         known = exists & (chains[candidates] != UNKNOWN)
-        if text.unmarked != "nothing":
-            # Such a corpus may leave out a pronoun's antecedent, as it does "Tom and Mary".
-            is_taught &= right.any(1) | ~np.isin(table.kind[rows], THIRD_PERSON)
         targets = Targets(
             np.column_stack([~right.any(1), right]),
             np.column_stack([is_taught, known & is_taught[:, None]]),

@@ -38,7 +38,7 @@ class LinkerExperiment:
     corpora: Mapping[str, float] = field(default_factory=dict)
     dev_corpora: Sequence[str] = ()
     max_documents: int | None = None
-    epochs: int = 11
+    epochs: int = 10
     learning_rate: float = 0.002
     weight_decay: float = 0.05
     batch_phrases: int = 400
