@@ -9,16 +9,16 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
-
-import jinja2
-from markupsafe import Markup
+from typing import TYPE_CHECKING, Any
 
 from lisa_tf.corpus.propbank.meanings import Meanings
 from lisa_tf.corpus.results import FrameResult, Result
 from lisa_tf.corpus.tags import OUTSIDE, to_spans
 from lisa_tf.views.tree_layout import lay_out_tree
 from lisa_tf.views.wording import colour_of, explain_role, search_terms
+
+if TYPE_CHECKING:
+    import jinja2
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -39,13 +39,17 @@ def format_fragment(
     )
 
 
-def template(name: str) -> jinja2.Template:
+def template(name: str) -> "jinja2.Template":
     """Returns one of the package's templates. Each escapes all that it is given."""
     return _environment().get_template(name)
 
 
 @functools.cache
-def _environment() -> jinja2.Environment:
+def _environment() -> "jinja2.Environment":
+    # Every command imports this module, and few of them should wait for Jinja to load.
+    import jinja2
+    from markupsafe import Markup
+
     loader = jinja2.FileSystemLoader(_TEMPLATES)
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}

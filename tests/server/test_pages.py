@@ -249,9 +249,9 @@ def test_the_keyboard_reaches_every_row_and_its_text(page, story):
     page.find("#clear").send_keys(Keys.ENTER)
     page.find("#rows th:last-child button").send_keys(Keys.TAB)
     page.press(Keys.ARROW_DOWN, Keys.END, Keys.ARROW_UP)
-    assert page.see("#pager span")[0].startswith("Rows 101")
+    assert page.see("#pager [aria-disabled=true]") == ["Next"]
     assert (page.roles()["did what"], page.see("#text h3")[-1]) == ("sell", "Document 29")
-    page.press(*[Keys.PAGE_UP] * 3)
+    page.press(*[Keys.PAGE_UP] * 2)
     is_uncovered = """const line = document.activeElement, {x, y} = line.getBoundingClientRect();
         return line.contains(document.elementFromPoint(x + 9, y + 3))"""
     assert page.browser.execute_script(is_uncovered)
