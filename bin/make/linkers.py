@@ -22,6 +22,8 @@ from lisa_tf.storage.finding import BUNDLED_FOLDERS
 from lisa_tf.storage.linker_files import install_linker
 from lisa_tf.storage.saved import WEIGHTS
 
+# The smaller encoder needs a higher threshold for the same precision on dev.
+SETTINGS = {"bundled-fast": ["Thresholds.pronoun = 0.7"]}
 SCORED = ("gum-dev", "litbank-dev", "winobias-pro", "winobias-anti")
 
 
@@ -38,7 +40,7 @@ def main(runs: Path, gin_param: tuple[str, ...]) -> None:
     for name, folder in BUNDLED_FOLDERS.items():
         # Each version of the weights gets a run of its own, so an old linker is never reused.
         run = runs / f"{name}-{checksum(folder / WEIGHTS)[:8]}"
-        lines = [f"LinkerExperiment.encoder = {str(folder)!r}", *gin_param]
+        lines = [f"LinkerExperiment.encoder = {str(folder)!r}", *SETTINGS.get(name, ()), *gin_param]
         with configured(["linker"], gin_params=lines) as (experiment, config):
             install_linker(fit_linker(experiment, run, config), folder)
         click.echo(name)

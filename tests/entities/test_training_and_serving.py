@@ -139,7 +139,7 @@ def test_lisa_serve_gives_the_rows_of_the_local_model():
         assert reply.status == 400
 
 
-def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, eagerly, monkeypatch):
+def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     corpus = tmp_path / "a.conll"
     corpus.write_text("a 0 0 Ann (1)\na 0 1 saw -\na 0 2 her (1)|(2\na 0 3 cat 2)\n")
     saved, original = [], LinkerTrainer.run_epoch

@@ -151,7 +151,8 @@ def _could_be(short: Name, full: Name) -> bool:
             return False
         if short.gender and not full.gender and short.words != full.words:
             return False
-    if "of" in full.words or (full.words[-1] in GENERATIONS and len(short.words) > 1):
+    is_compound = "of" in full.words or "and" in full.words
+    if is_compound or (full.words[-1] in GENERATIONS and len(short.words) > 1):
         return short.words == full.words
     # Its words must come in the same order in the full name, where either may have an initial.
     remaining = iter(full.words)

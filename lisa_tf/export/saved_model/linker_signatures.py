@@ -20,8 +20,8 @@ from lisa_tf.models.linker import Linker
 
 _INPUTS = [
     tf.TensorSpec([None, None], tf.string, "vectors"),
-    tf.TensorSpec([None, None, ATTRIBUTES], tf.int32, "attributes"),
-    tf.TensorSpec([None, None, CANDIDATES], tf.int32, "candidates"),
+    tf.TensorSpec([None, None, None], tf.int32, "attributes"),
+    tf.TensorSpec([None, None, None], tf.int32, "candidates"),
     tf.TensorSpec([None, None], tf.string, "pairs"),
     tf.TensorSpec([None], tf.int32, "lengths"),
 ]
@@ -55,9 +55,10 @@ def make_link_signature(linker: Linker) -> Any:
 
         # The linker reads the windows end to end, so each one's rows start further on.
         starts = (tf.range(count) * width)[:, None, None]
-        candidates = candidates[:, :width]
+        candidates = _with_columns(candidates[:, :width], CANDIDATES)
         exists = (candidates >= 0) & (candidates < tf.minimum(lengths, width)[:, None, None])
-        attributes = tf.clip_by_value(attributes[:, :width], 0, ATTRIBUTE_VALUES - 1)
+        attributes = _with_columns(attributes[:, :width], ATTRIBUTES)
+        attributes = tf.clip_by_value(attributes, 0, ATTRIBUTE_VALUES - 1)
         inputs = LinkerInputs(
             tf.reshape(numbers, [-1, linker.vector_width]),
             tf.reshape(attributes, [-1, ATTRIBUTES]),
@@ -73,6 +74,11 @@ def make_link_signature(linker: Linker) -> Any:
         return {**outputs, "status": tf.where(is_ok, OK, "malformed")}
 
     return link
+
+
+def _with_columns(values: tf.Tensor, count: int) -> tf.Tensor:
+    """Cuts or pads the last axis. One item that is too wide widens its whole batch."""
+    return tf.pad(values, [[0, 0], [0, 0], [0, count]], constant_values=-1)[..., :count]
 
 
 def _decode(texts: tf.Tensor, size: int, dtype: tf.DType) -> tuple[tf.Tensor, tf.Tensor]:
