@@ -58,9 +58,14 @@ def columns_of(model: Models) -> Columns:
 
 
 def load_with_states(model: Path) -> Labeler:
-    """Returns a labeler for a saved model, whose backend's outputs include `word_states`."""
+    """Returns a labeler for a saved model, whose backend's outputs include `word_states`.
+
+    It has no linker, so the one that is about to be replaced need not fit the model.
+    """
     if has_light_form(model):
-        return _on_onnx_runtime(model, None)
+        from lisa_tf.labeler.backends.light import LightBackend
+
+        return light_labeler(LightBackend(model), None)
     from lisa_tf.labeler.backends.live import live_labeler
     from lisa_tf.models import load_model
 

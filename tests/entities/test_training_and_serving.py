@@ -85,8 +85,10 @@ def random_window(width, count=9):
     )
 
 
-def test_a_trained_linker_has_learned_its_corpus(run, corpus):
-    command = ["evaluate", run / "export/1" / SAVED, "--entities", "--test_files", corpus, "--json"]
+def test_a_trained_linker_has_learned_its_corpus_and_is_packed(run, corpus, tmp_path):
+    support.lisa("pack", run, tmp_path / "packed")
+    command = ["evaluate", tmp_path / "packed", "--entities", "--runtime=light", "--json"]
+    command += ["--test_files", corpus]
     scores = json.loads(support.lisa(*command).stdout)
     assert scores["counts"]["typed mentions found"] > 100
     assert scores["types.accuracy"] > 90

@@ -61,7 +61,8 @@ class LinkerExperiment:
         """Returns each training file, with how many passes an epoch makes over it."""
         if self.train_files:
             return dict.fromkeys(map(Path, self.train_files), 1.0)
-        return {_built(f"{name}-train"): passes for name, passes in self.corpora.items()}
+        # Sorted, as a run's config.gin lists them, so that it can resume from that file.
+        return {_built(f"{name}-train"): self.corpora[name] for name in sorted(self.corpora)}
 
     def dev_paths(self) -> list[Path]:
         """Returns the files to score."""
