@@ -22,7 +22,6 @@ _RELATIONS = (
     *("nmod:poss", "appos", "conj", "vocative", "expl", "root", "compound", "predicate", "xcomp"),
 )
 _RELATION_IDS = {relation: number for number, relation in enumerate(_RELATIONS, 1)}
-_SUBJECTS = (_RELATION_IDS["nsubj"], _RELATION_IDS["nsubj:pass"])
 
 _LOOKBACK = 160  # Candidates are chosen among this many phrases, and two repeats further back.
 # How many phrases the linker scores at once. With their candidates, they fit in a request of 1 MB.
@@ -115,13 +114,13 @@ class PhraseTable:
         tags = [origins[turn.tag[0]] + turn.tag[1] if turn.tag else -1 for turn in turns]
         self.partner[self.is_speaker] = np.array(tags, np.int32)[self.turn[self.is_speaker]]
         self.is_tag = np.isin(self.head, tags) & ~self.is_speaker
-        self.is_subject = np.isin(self.relation, _SUBJECTS)
+        self.is_subject = column(p.relation in ("nsubj", "nsubj:pass") for p in phrases) > 0
         self.is_quoted = (self.turn >= 0) & ~self.is_speaker
         self.latest_turn = np.maximum.accumulate(self.turn)
         # A quoted "I" is its turn's speaker, who takes part in its place.
         self.is_hidden = self.is_quoted & (self.kind == Kind.I)
         # Outside quotations, "I", "we" and "you" stand for themselves.
-        is_participant = np.isin(self.kind, (Kind.I, Kind.WE, Kind.YOU))
+        is_participant = column(p.kind in (Kind.I, Kind.WE, Kind.YOU) for p in phrases) > 0
         self.needs_link = ~self.is_hidden & (self.is_quoted | ~is_participant)
         self._repeats = np.stack([_previous(self.wording), _previous(self.last_word)], 1)
         self._attributes = self._describe()
@@ -138,12 +137,12 @@ class PhraseTable:
             earlier = np.unique(candidates[(candidates >= 0) & (candidates < start)])
             rows = np.concatenate([earlier, own])
             local = np.where(candidates < 0, -1, np.searchsorted(rows, candidates))
-            inputs = LinkerInputs(
-                vectors[rows],
-                self._attributes[rows],
-                np.pad(local, [(len(earlier), 0), (0, 0)], constant_values=-1).astype(np.int32),
-                np.pad(self._compare(own, candidates), [(len(earlier), 0), (0, 0), (0, 0)]),
-            )
+            pairs = self._compare(own, candidates)
+            if len(earlier):
+                local = np.pad(local, [(len(earlier), 0), (0, 0)], constant_values=-1)
+                pairs = np.pad(pairs, [(len(earlier), 0), (0, 0), (0, 0)])
+            attributes = self._attributes[rows]
+            inputs = LinkerInputs(vectors[rows], attributes, local.astype(np.int32), pairs)
             yield Window(rows, len(earlier), inputs)
 
     def _describe(self) -> np.ndarray:
@@ -236,7 +235,7 @@ class PhraseTable:
             self.latest_turn[i] - self.latest_turn[j] == 1,
             self.latest_turn[i] - self.latest_turn[j] == 2,
         ]
-        return np.packbits(np.stack(facts, -1) & exists[..., None], -1)
+        return np.packbits((np.array(facts) & exists).transpose(1, 2, 0), -1).copy()
 
 
 def _wording(phrase: Phrase, sentence: Sentence) -> tuple[str, ...]:
