@@ -14,7 +14,6 @@ import lisa_tf
 from lisa_tf.corpus import read_corpus
 from lisa_tf.integrations.allennlp import Predictor
 from lisa_tf.labeler.evaluation import evaluate
-from lisa_tf.views.terminal import format_text
 
 pytestmark = pytest.mark.xdist_group("bundled")
 
@@ -117,25 +116,33 @@ def test_a_sentence_is_the_same_alone_and_anywhere_in_a_batch(labeler):
     support.assert_same_results([results[0], results[-1]], labeler.label([text]) * 2)
 
 
-def test_the_command_gives_what_python_and_the_readme_do(labeler):
+def test_the_command_gives_what_python_does(labeler):
     text = "The soup that Mia made is cold."
     printed = support.lisa("predict", text, "--format", "jsonl").stdout
     support.assert_same_results([json.loads(printed)], labeler.label_prose(text))
-    shown = support.examples("README.md", "text")[0]
-    found = format_text(labeler.label([text])[0])
-    # Processors round 8-bit products differently.
-    assert re.sub(r"\d+%", "", found).split() == re.sub(r"\d+%", "", shown).split()
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/labelling.md", "docs/events.md"])
-def test_the_documented_python_runs(labeler, page, monkeypatch, tmp_path, capsys):
+def test_the_readme_shows_what_the_quickstart_prints():
+    [text] = re.findall(r'events -- "\$\{1:-(.*)\}"', (support.ROOT / "bin/quickstart").read_text())
+    assert support.lisa("events", text).stdout == support.examples("README.md", "text")[0]
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ("README.md", ["agent_entity", "ARG0 Mia"]),
+        ("docs/labelling.md", ["ARG0"] * 3),
+        ("docs/documents.md", ["('heading', 'Pets')"]),
+    ],
+)
+def test_the_documented_python_runs(labeler, page, expected, monkeypatch, tmp_path, capsys):
     monkeypatch.setattr(lisa_tf, "load", lambda model="bundled": {"bundled": labeler}[model])
     monkeypatch.chdir(tmp_path)
     (tmp_path / "sentences.txt").write_text("Mia fed the cat.\n")
-    for code in support.examples(page, "python"):
+    for code, words in zip(support.examples(page, "python"), expected, strict=True):
         exec(code, {})
         printed = capsys.readouterr().out
-        assert ("agent" if "events" in code else "ARG0") in printed
+        assert words in printed
         if page == "README.md" and "events" in code:
             assert printed.split() == support.examples(page, "text")[1].split()
 

@@ -1,4 +1,5 @@
 import re
+import runpy
 import shlex
 import shutil
 
@@ -9,7 +10,11 @@ import support
 from lisa_tf.cli import main
 from lisa_tf.corpus.datasets.places import remember
 
-PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in support.ROOT.glob("docs/*.md"))]
+PAGES = [
+    "README.md",
+    "CHANGELOG.md",
+    *sorted(f"docs/{path.name}" for path in support.ROOT.glob("docs/*.md")),
+]
 
 
 def commands(page):
@@ -40,7 +45,7 @@ def test_links_lead_to_files_and_headings():
             assert not anchor or anchor in slugs, f"{page}: {link}"
 
 
-def test_the_readme_leads_from_a_corpus_to_an_export(tmp_path, monkeypatch):
+def test_the_readme_leads_from_a_corpus_to_an_export(tmp_path, monkeypatch, export_without_graph):
     train, evaluate, export = commands("README.md")[-3:]
     monkeypatch.chdir(tmp_path)
     (tmp_path / "data/ewt").mkdir(parents=True)
@@ -51,3 +56,36 @@ def test_the_readme_leads_from_a_corpus_to_an_export(tmp_path, monkeypatch):
     assert "Strict" in support.lisa(*evaluate).stdout
     support.lisa(*export)
     assert (tmp_path / "serving/lisa/1/saved_model.pb").is_file()
+
+
+def run_python_of(page, names):
+    for code in support.examples(page, "python"):
+        exec(code, names)
+    return names
+
+
+def test_the_examples_on_a_trained_model_run(trained, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(trained, "runs/lisa")
+    shutil.copytree(trained / "export", "serving/lisa")
+    assert (
+        "tags"
+        in run_python_of("docs/export.md", {})["model"]
+        .signatures["serving_default"]
+        .structured_outputs
+    )
+    assert run_python_of("docs/models.md", {})["attention"].weights.shape == (1, 2, 5, 5)
+    assert (tmp_path / "parse-head.svg").is_file()
+
+
+def test_the_examples_of_layers_run():
+    names = runpy.run_path(support.ROOT / "docs/examples/tagger.py")
+    names["embedder"] = names["layers"].WordEmbedder.from_words(["cat"], units=8)
+    run_python_of("docs/layers.md", names)
+    assert names["model"].output.keys() == {"tags", "lattice", "parse"}
+    assert names["classifier"].output.shape == (None, 1)
+
+
+def test_every_page_with_python_has_a_test_that_runs_it():
+    tests = "".join(path.read_text() for path in support.ROOT.glob("tests/**/test_*.py"))
+    assert [p for p in PAGES if support.examples(p, "python") and f'"{p}"' not in tests] == []
