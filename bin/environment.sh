@@ -18,4 +18,5 @@ install() {
   echo "Installing into $venv. The first time, TensorFlow takes a few minutes." >&2
   "$venv/bin/pip" install --quiet --disable-pip-version-check --editable "$root${1:+[$1]}" >&2
   touch "$stamp"
+  for extra in ${1:+${1//,/ }}; do touch "$venv/.installed-$extra"; done
 }

@@ -41,6 +41,14 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+@pytest.fixture(autouse=True, scope="module")
+def _small_heap():
+    """Frees a module's graphs. What outlives it is frozen, so that no later collection scans it."""
+    yield
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def _seeded():
     np.random.seed(0)

@@ -41,7 +41,7 @@ class Frame:
     lemma: str | None = None
     sense: str | None = None
     score: float | None = field(default=None, compare=False)
-    confidences: tuple[float, ...] | None = field(default=None, compare=False)
+    confidences: Sequence[float] | None = field(default=None, compare=False)
     extras: Mapping[str, str] | None = field(default=None, hash=False)
 
     @property

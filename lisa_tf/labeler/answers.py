@@ -1,6 +1,7 @@
 """Reads a backend's arrays back into sentences."""
 
 import sys
+from array import array
 from dataclasses import replace
 
 import numpy as np
@@ -49,7 +50,8 @@ def read_answer(request: Sentence, outputs: dict[str, np.ndarray], row: int) -> 
             predicate,
             strings(outputs["tags"][row, slot]),
             score=outputs["predicate_scores"][row, slot].item(),
-            confidences=tuple(outputs["confidences"][row, slot, : len(request)].tolist()),
+            # An array takes a quarter of the memory of a tuple of floats.
+            confidences=array("d", outputs["confidences"][row, slot, : len(request)].tolist()),
             extras=own or None,
         )
         if "rolesets" in outputs:

@@ -121,9 +121,17 @@ def test_mistakes_in_the_address_have_a_cause_and_a_cure(server):
             lisa_tf.connect(f"http://127.0.0.1:{deaf.getsockname()[1]}/v1/models/a", retries=0)
 
 
+def test_the_documented_client_is_answered(server):
+    [code] = [c for c in support.examples("docs/serving.md", "python") if "connect" in c]
+    names = {}
+    exec(code.replace("http://localhost:8501/v1/models/lisa", server.url), names)
+    assert names["labeler"].label(["Mia fed the cat."])[0]["frames"][0]["predicate"] == 1
+
+
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
 def test_the_documented_curl_is_answered(server):
-    [command] = [c for c in support.examples("docs/serving.md", "sh") if c.startswith("curl")]
+    blocks = support.examples("docs/serving.md", "sh")
+    [command] = [c for c in blocks if c.startswith("curl") and ":8501" in c]
     command = command.replace("http://localhost:8501/v1/models/lisa", server.url)
     command = command.replace("curl", "curl --noproxy '*'")
     [row] = json.loads(subprocess.check_output(command, shell=True))["predictions"]
@@ -164,7 +172,7 @@ def test_the_documented_grpc_call_is_answered(runtime):
     services.add_PredictionServiceServicer_to_server(Service(), server)
     port, names = server.add_insecure_port("127.0.0.1:0"), {}
     server.start()
-    code = support.examples("docs/serving.md", "python")[-1]
+    [code] = [c for c in support.examples("docs/serving.md", "python") if "grpc" in c]
     exec(code.replace("localhost:8500", f"127.0.0.1:{port}"), names)
     server.stop(None)
     assert names["tags"][0, 0, 1] == b"B-V"

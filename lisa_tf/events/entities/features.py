@@ -134,7 +134,9 @@ class PhraseTable:
         for start in range(0, len(self.kind), _WINDOW):
             own = np.arange(start, min(start + _WINDOW, len(self.kind)))
             candidates = self._shortlist(own)
-            earlier = np.unique(candidates[(candidates >= 0) & (candidates < start)])
+            # Not `np.unique`, whose first call imports `numpy.ma` and so delays the first result.
+            before = set(candidates[(candidates >= 0) & (candidates < start)].tolist())
+            earlier = np.array(sorted(before), candidates.dtype)
             rows = np.concatenate([earlier, own])
             local = np.where(candidates < 0, -1, np.searchsorted(rows, candidates))
             pairs = self._compare(own, candidates)

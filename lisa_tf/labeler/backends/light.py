@@ -5,6 +5,7 @@ searches for each sentence's tree, chooses its predicates, and computes their fe
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -59,7 +60,16 @@ class LightBackend:
     ) -> None:
         self._with_scores = with_scores
         manifest = read_manifest(directory)
-        verify_checksums(directory)
+        # Hashing releases the GIL, so the files are checked while they are being opened. A damaged
+        # file may fail to open first, but it is the checksum's error that is raised.
+        with ThreadPoolExecutor(1) as pool:
+            checked = pool.submit(verify_checksums, directory)
+            try:
+                self._open(directory, manifest, form)
+            finally:
+                checked.result()
+
+    def _open(self, directory: Path, manifest: dict[str, Any], form: LightForm | None) -> None:
         description, graphs = form or read_form(directory)
         arrays = read_arrays(directory, manifest)
         self.abilities = Abilities(**manifest["abilities"])
