@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lisa_tf.corpus.propbank.meanings import load_meanings
 from lisa_tf.corpus.results import Result, to_result
@@ -19,7 +19,6 @@ from lisa_tf.documents.inputs import to_documents
 from lisa_tf.documents.parts import in_parts
 from lisa_tf.documents.sentences import split_documents
 from lisa_tf.errors import LisaError, ModelError
-from lisa_tf.events.entities import link_entities
 from lisa_tf.features.batch import Batch, make_batch
 from lisa_tf.features.batching import Batching, labelling_size
 from lisa_tf.labeler.answers import failed, read_answer
@@ -35,8 +34,11 @@ from lisa_tf.labeler.requests import (
     to_sentences,
 )
 from lisa_tf.labeler.streams import ahead, in_lists
-from lisa_tf.views.event_table import Events, EventTable
 from lisa_tf.views.notebooks import Results, displayable
+
+if TYPE_CHECKING:
+    # The rules for events are imported where they are used, so that `label` starts sooner.
+    from lisa_tf.views.event_table import Events
 
 logger = logging.getLogger(__name__)
 
@@ -155,7 +157,7 @@ class Labeler:
         id_column: str | None = None,
         keep: str | Sequence[str] = (),
         entities: bool = True,
-    ) -> Events:
+    ) -> "Events":
         """Returns a list with a flat row for each event. Its `to_pandas()` makes a typed table.
 
         Args:
@@ -168,6 +170,8 @@ class Labeler:
             keep: Other columns of a table, to be copied to each row of their document.
             entities: False skips the work of finding them, and leaves their columns empty.
         """
+        from lisa_tf.views.event_table import EventTable
+
         keep = [keep] if isinstance(keep, str) else keep
         labelled = self.label_documents(
             documents, text_column=text_column, id_column=id_column, keep=keep, entities=entities
@@ -213,6 +217,8 @@ class Labeler:
 
     def link(self, document: Document) -> Document:
         """Finds the entities of a document whose sentences were annotated with `vectors`."""
+        from lisa_tf.events.entities import link_entities
+
         if self.linker:
             return link_entities(document, self.linker.link, self.linker.thresholds)
         if not self._warned_of_linker:

@@ -28,6 +28,8 @@ from lisa_tf.training.linker import loop
 from lisa_tf.training.linker.experiment import LinkerExperiment
 from lisa_tf.training.linker.trainer import LinkerTrainer
 
+pytestmark = pytest.mark.xdist_group("linker")
+
 SIZES = [f"Linker.{name} = 12" for name in ("vector_width", "units", "pair_units")]
 SETTINGS = [*SIZES, "LinkerExperiment.epochs = 3", "LinkerExperiment.learning_rate = 0.05"]
 SETTINGS.append("LinkerExperiment.batch_phrases = 20")

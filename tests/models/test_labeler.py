@@ -7,6 +7,8 @@ import lisa_tf
 from lisa_tf import layers
 from lisa_tf.labeler import Labeler
 
+pytestmark = pytest.mark.xdist_group("labeler")
+
 WORDS = ["Mia", "fed", "the", "cat", "."]
 
 

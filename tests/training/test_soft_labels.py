@@ -22,6 +22,8 @@ from lisa_tf.features.batch import soft_labels_of
 from lisa_tf.training.distillation.teacher import open_teacher
 from lisa_tf.training.distillation.terse import tersely
 
+pytestmark = pytest.mark.xdist_group("soft-labels")
+
 
 def test_marginals_are_those_of_all_legal_sequences():
     tags, chance = ["O", "B-A", "I-A", "B-B"], np.random.default_rng(0)
