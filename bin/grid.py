@@ -102,7 +102,7 @@ class Grid:
         return {**scores.as_dict(), "interval": interval}
 
     def break_down(self, row: Row) -> dict[str, Any]:
-        """Returns what the plots show of a row, so that they outlast its predictions."""
+        """Returns the data of a row's plots, which is kept when its predictions are gone."""
         breakdown = Breakdown()
         files = (self.data / "dev.bio", self.predictions(row, "dev"))
         for pair in pair_up(*map(read_sentences, files)):

@@ -106,7 +106,7 @@ def _first_paper(sa: Run, lisa: Run, parser: Run) -> list[Row]:
 
 
 def _second_paper(runs: dict[str, Run], parser: Run) -> list[Row]:
-    """Each ensemble follows its members, so that it needs no model that was trained long ago."""
+    """Orders the rows so that each ensemble is scored right after its members are trained."""
     folds = replace(parser, name="jackknife", command="jackknife")
     aware = {name: replace(runs[key], trees=folds) for name, key in ENCODERS.items() if key in runs}
 

@@ -44,7 +44,7 @@ def main(train_file: str, word_vectors: str, *names: str) -> None:
     batches = {name: distribute(updates, strategy, model=models[name]) for name in names}
     seconds = dict.fromkeys(names, 0.0)
     for step, update in enumerate(updates, 1):
-        # The first to meet a shape compiles kernels that the others use, so the order rotates.
+        # The first model to see a batch shape pays for compiling its kernels, so they take turns.
         first = step % len(names)
         for name in names[first:] + names[:first]:
             start = time.perf_counter()

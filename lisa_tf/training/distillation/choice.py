@@ -1,4 +1,4 @@
-"""Puts text in the order in which it is worth labelling, since there is seldom time for all."""
+"""Ranks sentences by how useful they are to a student, since labelling all may take too long."""
 
 import hashlib
 from array import array
@@ -10,14 +10,14 @@ import numpy as np
 from lisa_tf.corpus.on_disk import StoredCorpus
 from lisa_tf.corpus.sentence import Sentence
 
-# Leaves a sentence of common words a chance: most of what users write is such.
+# Added to every rarity, so that sentences of common words are sampled too.
 _LEAST_RARITY = 0.02
 
 
 def rank(
     text: Iterable[Sentence], gold: Iterable[Sentence], predicates: Container[str] | None = None
 ) -> Iterator[Sentence]:
-    """Yields each distinct sentence once, such that any first part is a good choice.
+    """Yields each distinct sentence once, in an order whose every prefix is a good sample.
 
     The genres, which `Sentence.document` names, take turns in proportion to the square roots of
     their sizes. Within one, sentences are drawn at random, the sooner the more of their words are
@@ -40,7 +40,7 @@ def rank(
 
     stored = StoredCorpus(map(measure, filter(None, text)))
     _, distinct = np.unique(np.frombuffer(hashes, "<u8"), return_index=True)
-    # Sorting exponential waiting times draws without replacement, in proportion to their rates.
+    # Weighted sampling without replacement: draw an exponential time for each sentence, and sort.
     rates = (_LEAST_RARITY + np.array(rarities)[distinct]) ** 2
     drawn = distinct[np.argsort(np.random.RandomState(0).exponential(1 / rates))]
     sizes, owners, turns = stored.shapes[drawn, 0], np.array(genres)[drawn], np.zeros(len(drawn))

@@ -49,7 +49,7 @@ class SilverFolder:
 
     @contextmanager
     def claim(self, origin: Mapping[str, Any]) -> Iterator[None]:
-        """Waits to be the only writer, and refuses a folder that was filled from another origin."""
+        """Locks the folder, and refuses one that was filled from another teacher or text."""
         cure = "Choose another --save_dir or --silver_dir."
         if self.path.is_file() or (any(self.path.glob("[!.]*")) and not self._origin.exists()):
             raise ConfigError("this is not an empty folder", cure, self.path)
@@ -66,7 +66,7 @@ class SilverFolder:
             yield
 
     def rank(self, ranking: Callable[[], Iterable[Sentence]]) -> None:
-        """Records what `ranking` returns, unless that is done."""
+        """Saves the sentences that `ranking` returns, unless a ranking is saved already."""
         if self._ranked.exists():
             return
         with atomic_text_file(self._ranked) as file:
