@@ -76,6 +76,8 @@ def of_noun(syntax: Syntax, noun: int, governor: int, relation: str, outer: Stan
     verb = " ".join([syntax.lemma(governor), *syntax.child_words(governor, "compound:prt")])
     if relation.startswith("nsubj") and verb in governors.OCCURRING:
         return outer
+    if relation == "nsubj" and verb in governors.MISCARRYING and _is_a_deal(syntax, noun, governor):
+        return outer.negate()
     is_held = verb in governors.HOLDING or verb in governors.LOSING
     if is_held and relation in ("obj", "nsubj:pass") and governs_an_event(syntax, noun):
         return outer.negate(verb in governors.LOSING)
@@ -86,6 +88,11 @@ def of_noun(syntax: Syntax, noun: int, governor: int, relation: str, outer: Stan
     if outer.is_asserted or outer.is_rule:
         return outer.granted().under(op.CONSIDERS)
     return outer._replace(negated=False)
+
+
+def _is_a_deal(syntax: Syntax, noun: int, verb: int) -> bool:
+    """A merger that fails never happened, but an attempt, a test or a marriage that fails did."""
+    return syntax.words[noun] in governors.DEALS and not syntax.children(verb, "xcomp", "obj")
 
 
 def is_specific(syntax: Syntax, noun: int) -> bool:

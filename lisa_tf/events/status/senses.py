@@ -54,11 +54,23 @@ def of_idiom(syntax: Syntax, governor: Reading, clause: Clause) -> Stance | None
         operator = governors.AFTER_CANNOT.get((syntax.lemma(above.word), clause.form))
         if operator and not syntax.children(above.word, "obj"):
             return governor.context.under(operator)
+    if _is_far_from(syntax, above.word) and syntax.introducer(clause.word) == "that":
+        return governor.stance.under(op.CONSIDERS)
     if clause.form == "gerund" and _is_a_struggle(syntax, clause.word - 1):
         return governor.stance.granted().under(op.CONSIDERS)
     if syntax.words[above.word] == "find" and syntax.words[clause.word] in ("attached", "enclosed"):
         return governor.stance.granted()  # "Please find attached" says that it is attached.
     return None
+
+
+def _is_far_from(syntax: Syntax, word: int) -> bool:
+    """Whether a word is the "far" or the adjective of a phrase like "far from certain"."""
+    starts = (start for start in (word, word - 2) if 0 <= start < len(syntax.words) - 2)
+    return any(
+        (syntax.words[start], syntax.words[start + 1], syntax.kinds[start + 2])
+        == ("far", "from", "adjective")
+        for start in starts
+    )
 
 
 def _is_enabling(syntax: Syntax, clause: Clause) -> bool:

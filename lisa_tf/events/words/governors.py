@@ -199,3 +199,9 @@ OCCURRING = word_set(
     """happen occur take begin start hold follow materialize come proceed be exist go_ahead
     come_about"""
 )
+# The event that the subject of these names does not come about: "the merger fell through".
+MISCARRYING = word_set("fail fall_through fall_apart founder fizzle fizzle_out miscarry")
+DEALS = word_set(
+    """sale purchase merger takeover acquisition buyout deal agreement settlement transfer payment
+    delivery booking move appointment rescue bailout"""
+)

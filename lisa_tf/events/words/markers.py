@@ -60,7 +60,7 @@ MODIFIERS = word_table(
             seemingly possible potential probable hypothetical arguably theoretically hypothetically
             imaginary feared threatened""",
         op.AIMS: """hopefully ideally planned proposed intended attempted requested desired aborted
-            abortive""",
+            abortive failed unsuccessful foiled thwarted cancelled canceled scrapped shelved""",
         op.FORESEES: """tomorrow future upcoming forthcoming impending imminent expected anticipated
             projected predicted scheduled pending looming""",
     }
