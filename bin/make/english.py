@@ -18,6 +18,12 @@ from lisa_tf.storage.saved import read_manifest
 
 # WordNet's numbers for noun.act, noun.event and noun.process.
 EVENT_FILES = {"04", "11", "22"}
+ANIMAL_FILE, PERSON_FILE = "05", "18"
+# WordNet files these under animals, or counts their animal sense first.
+HUMANS = {
+    *("human", "humans", "humanity", "humankind", "mankind"),
+    *("female", "male", "young", "queen", "giant"),
+}
 # Its sentence frames for "somebody ----s something" and the like, and for "somebody ----s".
 WITH_AN_OBJECT, WITHOUT_ONE = {"08", "09", "10", "11"}, {"01", "02", "04", "22"}
 POS_NUMBERS = {"noun": "1", "verb": "2"}
@@ -64,11 +70,15 @@ def main(wordnet: str) -> None:
     takes = shares(Path(wordnet), "verb", lambda synset: bool(frames_of(synset) & WITH_AN_OBJECT))
     alone = shares(Path(wordnet), "verb", lambda synset: bool(frames_of(synset) & WITHOUT_ONE))
     transitive = [verb for verb in takes if takes[verb] > alone[verb] and alone[verb] < 0.5]
+    animals = shares(Path(wordnet), "noun", lambda synset: synset[1] == ANIMAL_FILE)
+    people = shares(Path(wordnet), "noun", lambda synset: synset[1] == PERSON_FILE)
+    known = (words | lexicon.lemmas.keys()) - HUMANS
     facts = {
         "lemmas": lexicon.lemmas,
         "other_words": sorted(words - lexicon.lemmas.keys()),
         "functions": {roleset.name: roleset.roles for roleset in lexicon.rolesets if roleset.roles},
         "event_shares": {n: round(s, 2) for n, s in events.items() if (n, NOUN) in aliases},
+        "animals": sorted(n for n in known if animals.get(n, 0) > max(0.35, people.get(n, 0))),
         "transitive": sorted(verb for verb in transitive if (verb, VERB) in aliases),
     }
     text = json.dumps(facts, sort_keys=True, separators=(",", ":"))

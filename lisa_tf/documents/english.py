@@ -42,6 +42,11 @@ def event_share(noun: str) -> float | None:
     return _facts()["event_shares"].get(noun)
 
 
+def is_animal(noun: str) -> bool:
+    """Whether a singular noun mostly names an animal, in WordNet's counts."""
+    return noun in _listed("animals")
+
+
 def needs_an_object(lemma: str) -> bool:
     """Whether a verb takes an object, and in WordNet's counts mostly cannot stand alone."""
     return lemma in _listed("transitive")

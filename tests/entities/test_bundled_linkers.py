@@ -33,6 +33,14 @@ def cells(rows, *columns):
     return {row["lemma"]: tuple(row[column] for column in columns) for row in rows}
 
 
+def test_an_animal_that_acts_is_no_person(labeler):
+    rows = labeler.events(["The dogs bit the postman.", "Humans hunted."])
+    assert cells(rows, "agent_type", "patient_type") == {
+        "bite": ("animal", "person"),
+        "hunt": ("person", None),
+    }
+
+
 @pytest.mark.parametrize("model", list(BUNDLED_FOLDERS))
 def test_a_story_gets_one_name_for_each_person(model):
     rows = lisa_tf.load(model, threads=1).events([STORY])

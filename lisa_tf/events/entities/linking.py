@@ -8,6 +8,7 @@ import numpy as np
 from lisa_tf.corpus.coreference import ENTITY_TYPES
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.documents.document import Document
+from lisa_tf.documents.english import is_animal
 from lisa_tf.documents.mentions import Entity, Mention, Speech
 from lisa_tf.events.entities.chain import Chain
 from lisa_tf.events.entities.decoding import find_chains
@@ -98,6 +99,7 @@ def to_records(found: Candidates, links: Links, thresholds: Thresholds) -> Recor
             mentions_of.setdefault(chain, [])
     indices: dict[Chain | None, int] = {chain: index for index, chain in enumerate(mentions_of)}
 
+    links = links._replace(types=_with_animals(found.phrases, links.types))
     types = _types_of(chains, indices, links)
     entities = tuple(
         Entity(chain.label, types[indices[chain]], tuple(mentions))
@@ -119,6 +121,19 @@ def to_records(found: Candidates, links: Links, thresholds: Thresholds) -> Recor
         for quoted in turn.quotations
     )
     return tuple(mentions), entities, speeches
+
+
+def _with_animals(phrases: Sequence[Phrase], types: np.ndarray) -> np.ndarray:
+    """Moves the probability of "person" to "animal" for a common noun that names an animal.
+
+    The linker's corpora have few animals, so it takes most that act for people.
+    """
+    person, animal = map(ENTITY_TYPES.index, ("person", "animal"))
+    rows = [n for n, p in enumerate(phrases) if p.kind == Kind.NOUN and is_animal(p.label)]
+    types = types.copy()
+    types[rows, animal] += types[rows, person]
+    types[rows, person] = 0
+    return types
 
 
 def _types_of(
