@@ -26,6 +26,8 @@ def _corpus(tmp_path, monkeypatch):
     Path("corpus").mkdir()
     for number, text in enumerate(TEXTS[:20]):
         Path(f"corpus/{number:02}.txt").write_text(text)
+        # Where shards end depends on a hash of each file's time, so the times are fixed.
+        os.utime(f"corpus/{number:02}.txt", (0, 0))
     rows = [(f"r{number}", text) for number, text in enumerate(TEXTS[:20] * 3)]
     Path("corpus/table.csv").write_text(to_csv([("id", "text"), *rows]))
 
@@ -100,6 +102,7 @@ def test_a_cluster_that_loses_a_worker_ends_with_the_rows_of_an_unbroken_run(unb
 def test_only_the_shards_of_changed_inputs_are_redone(unbroken):
     before = shards("unbroken")
     Path("corpus/03.txt").write_text("Zoë painted the fence.")
+    os.utime("corpus/03.txt", (1, 1))
     Path("corpus/19.txt").unlink()
     with Path("corpus/table.csv").open("a") as file:
         file.write("new,Zoë mended the gate.\n")
