@@ -16,18 +16,19 @@ import threading
 import uuid
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
-from lisa_tf.errors import CorpusError, ModelError
+from lisa_tf.errors import CorpusError, LisaError, ModelError
 
 StrPath = str | os.PathLike[str]
 
 STDIN = "-"
 MAX_LINE_LENGTH = 1_000_000
+LOCK = ".lock"
 CHECKSUMS = "checksums.json"
 
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
@@ -194,6 +195,17 @@ def remove_partial_directories(parent: Path) -> None:
     """Clears what killed writers left in `parent`. The caller must be its only writer."""
     for path in parent.glob(f"{_PARTIAL}*"):
         _remove(path)
+
+
+def lock_folder(folder: Path, busy: LisaError) -> AbstractContextManager[Any]:
+    """Makes a folder if need be, and takes its lock. It raises `busy` if another process has it."""
+    from filelock import FileLock, Timeout  # The light install does without it.
+
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        return FileLock(folder / LOCK).acquire(timeout=0)
+    except Timeout as error:
+        raise busy from error
 
 
 def checksum(path: Path) -> str:

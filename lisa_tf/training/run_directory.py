@@ -4,17 +4,19 @@ import errno
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import tensorflow as tf
-from filelock import FileLock, Timeout
 
 from lisa_tf.corpus import Columns
 from lisa_tf.errors import ConfigError, LisaError
 from lisa_tf.files import (
+    LOCK,
     atomic_directory,
+    lock_folder,
     remove_directory,
     remove_partial_directories,
     write_atomically,
@@ -24,13 +26,18 @@ from lisa_tf.models.saving import save_model, save_variables
 from lisa_tf.storage.runs import CONFIG, PROGRESS, STATE, Progress, Run, step_of, steps_in
 from lisa_tf.training.config.effect import settings_of
 
-_LOCK = ".lock"
 # Marks a run with no checkpoint yet. It may start again, and overwrite any model in best/.
 _NEW = ".new"
 # Marks a run that was given more epochs since its last export.
 _EXPORT_OUTDATED = ".export-outdated"
 _UNSET = object()
 _LIMITS = ("Optimization.epochs", "Optimization.max_steps", "Selection.patience")
+
+
+def lock_run(folder: Path) -> AbstractContextManager[Any]:
+    """Makes this process the only one that trains in a folder."""
+    cure = "Wait for it to end, or choose another --save_dir."
+    return lock_folder(folder, ConfigError("another process is training here", cure, folder))
 
 
 class RunDirectory(Run):
@@ -48,7 +55,7 @@ class RunDirectory(Run):
             cure = f"Choose another --save_dir; to go on from it, add --init_from {self.path}."
             raise ConfigError(cause, cure, self.path)
         elif self.path.is_file() or (
-            any(self.path.glob("[!.]*")) and not (self.path / _LOCK).exists()
+            any(self.path.glob("[!.]*")) and not (self.path / LOCK).exists()
         ):
             raise ConfigError(
                 "this is not an empty folder", "Choose another --save_dir.", self.path
@@ -89,13 +96,7 @@ class RunDirectory(Run):
     def claim(self, config: str) -> Iterator[None]:
         """Makes this process the folder's only writer."""
         self.check_free_for(config)
-        self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self.path / _LOCK).acquire(timeout=0)
-        except Timeout as error:
-            cure = "Wait for it to end, or choose another --save_dir."
-            raise ConfigError("another process is training here", cure, self.path) from error
-        with lock:
+        with lock_run(self.path):
             self.check_free_for(config)
             if self.newest_checkpoint():
                 (self.path / _NEW).unlink(missing_ok=True)

@@ -22,12 +22,12 @@ from typing import Any, NamedTuple
 from lisa_tf.documents.finding import JOB_FILE
 from lisa_tf.documents.libraries import needing_libraries
 from lisa_tf.errors import CorpusError, LisaError
-from lisa_tf.files import atomic_file, remove_partial_directories, write_atomically
+from lisa_tf.files import atomic_file, lock_folder, remove_partial_directories, write_atomically
 from lisa_tf.views.event_writers import format_csv
 
 ERRORS = "_errors.csv"
 
-_SUCCESS, _STATE, _LOCK = "_SUCCESS", "_state", ".lock"
+_SUCCESS, _STATE = "_SUCCESS", "_state"
 _PART = re.compile(r"part-\d+-(?P<key>[0-9a-f]{16})\.\w+")
 
 
@@ -62,17 +62,12 @@ class JobFolder:
     @contextmanager
     def claim(self, settings: Mapping[str, Any]) -> Iterator[None]:
         """Becomes the only writer, and refuses a folder that holds another job's results."""
-        with needing_libraries("writing a folder of shards"):
-            from filelock import FileLock, Timeout
         record = self.path / JOB_FILE
         if self.path.is_file() or (not record.exists() and any(self.path.glob("[!.]*"))):
             raise LisaError("this is not an empty folder", "Choose another --output.", self.path)
-        self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self.path / _LOCK).acquire(timeout=0)
-        except Timeout as error:
-            cure = "Wait for it to end, or choose another --output."
-            raise LisaError("another job is writing here", cure, self.path) from error
+        cure = "Wait for it to end, or choose another --output."
+        with needing_libraries("writing a folder of shards"):
+            lock = lock_folder(self.path, LisaError("another job is writing here", cure, self.path))
         with lock:
             if self._parts():
                 self._check(settings, record)

@@ -17,7 +17,6 @@ from statistics import fmean
 import numpy as np
 import safetensors.numpy
 import tensorflow as tf
-from filelock import FileLock, Timeout
 
 from lisa_tf.corpus.coreference import CoreferenceText, read_coreference
 from lisa_tf.documents.document import Document
@@ -38,11 +37,11 @@ from lisa_tf.storage.saved import WEIGHTS
 from lisa_tf.training.linker.encoding import encode, encode_examples, open_encoder
 from lisa_tf.training.linker.experiment import LinkerExperiment
 from lisa_tf.training.linker.trainer import LinkerTrainer
+from lisa_tf.training.run_directory import lock_run
 
 logger = logging.getLogger(__name__)
 
 _STATE = "linker-state.safetensors"
-_LOCK = ".lock"
 
 Dev = Mapping[str, tuple[Sequence[CoreferenceText], Sequence[Document]]]
 
@@ -70,13 +69,7 @@ def fit_linker(experiment: LinkerExperiment, save_dir: StrPath, config: str = ""
     texts = {path: read_coreference(path) for path in (*passes, *experiment.dev_paths())}
     limit = None if experiment.train_files else experiment.max_documents
     labeler = open_encoder(encoder)
-    run.path.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(run.path / _LOCK).acquire(timeout=0)
-    except Timeout as error:
-        cure = "Wait for it to end, or choose another --save_dir."
-        raise ConfigError("another process is training here", cure, run.path) from error
-    with lock:
+    with lock_run(run.path):
         write_atomically(run.path / CONFIG, config)
         corpora = [
             (encode_examples(labeler, texts[path][:limit], path.name), count)
