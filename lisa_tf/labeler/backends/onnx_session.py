@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every shape of batch.
+        _share_one_arena()
+        options.add_session_config_entry("session.use_env_allocators", "1")
         options.log_severity_level = 3
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in weights.values()]
         options.add_external_initializers(list(weights), values)
@@ -34,6 +37,14 @@ class Network:
         """Takes each input from `known`, or else from one of the `features`' attributes."""
         inputs = {n: known[n] if n in known else _attribute(n, features) for n in self._inputs}
         return dict(zip(self._outputs, self._session.run(None, inputs), strict=True))
+
+
+@cache
+def _share_one_arena() -> None:
+    """Lets each graph reuse the memory that another has freed. By default each keeps its own."""
+    arena = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    memory = onnxruntime.OrtMemoryInfo("Cpu", arena, 0, onnxruntime.OrtMemType.DEFAULT)
+    onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
 
 
 def _attribute(name: str, owners: tuple[Any, ...]) -> Any:
