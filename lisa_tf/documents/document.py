@@ -1,6 +1,6 @@
 """A document: the record that readers produce, and that each later stage adds to."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any, Literal
@@ -50,7 +50,7 @@ class Document:
     metadata: Mapping[str, Any] = field(default_factory=dict)
     file: str | None = None
     line: int | None = None
-    sentences: tuple[Sentence, ...] | None = None
+    sentences: Sequence[Sentence] | None = None
     offset: int = 0
     mentions: tuple[Mention, ...] | None = None
     entities: tuple[Entity, ...] | None = None

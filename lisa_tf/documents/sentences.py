@@ -16,6 +16,7 @@ from lisa_tf.documents.boundaries import find_sentences
 from lisa_tf.documents.cleaning import Cleaned, clean
 from lisa_tf.documents.document import Block, BlockKind, Document
 from lisa_tf.documents.overlong import cut_overlong
+from lisa_tf.documents.spooled_sentences import hold
 
 FindWords = Callable[[Sequence[str]], list[Offsets]]
 """A tokenizer: for each text, the start and end of each of its words."""
@@ -115,18 +116,23 @@ def _by_layout(
 
 def _assemble(document: Document, passages: list[_Passage], words: Iterator[Offsets]) -> Document:
     """Takes from `words` the offsets of each sentence of the passages."""
-    blocks, sentences = [], []
-    for passage in passages:
-        text, own = passage.cleaned.text, []
-        for origin, _ in passage.spans:
-            spans = [(origin + start, origin + end) for start, end in next(words)]
-            spans = _keep_abbreviations_whole(spans, text)
-            own += [_sentence(document, passage, piece) for piece in cut_overlong(spans, text)]
-        if own:
-            end = (own[-1].start or 0) + len(own[-1].text or "")
-            blocks.append(Block(passage.kind, own[0].start or 0, end))
-            sentences += own
-    return replace(document, blocks=tuple(blocks), sentences=tuple(sentences))
+    blocks: list[Block] = []
+
+    def sentences() -> Iterator[Sentence]:
+        for passage in passages:
+            text, first, last = passage.cleaned.text, None, None
+            for origin, _ in passage.spans:
+                spans = [(origin + start, origin + end) for start, end in next(words)]
+                for piece in cut_overlong(_keep_abbreviations_whole(spans, text), text):
+                    last = _sentence(document, passage, piece)
+                    first = first or last
+                    yield last
+            if first and last:
+                end = (last.start or 0) + len(last.text or "")
+                blocks.append(Block(passage.kind, first.start or 0, end))
+
+    held = hold(sentences())
+    return replace(document, blocks=tuple(blocks), sentences=held)
 
 
 def _keep_abbreviations_whole(spans: list[Span], text: str) -> list[Span]:

@@ -2,35 +2,47 @@
 
 import pickle
 import tempfile
+import threading
+import weakref
+from array import array
 from collections.abc import Iterator
 from typing import Generic, Self, TypeVar
 
 T = TypeVar("T")
 
-_IN_MEMORY = 1 << 22  # Bytes. A smaller spool never touches the disk.
+_IN_MEMORY = 1 << 20  # Bytes. A smaller spool never touches the disk.
 
 
 class Spool(Generic[T]):
-    """Append all items, and then iterate. Only this process can read or write its file."""
+    """Append all items, and then read them. Only this process can read or write its file.
+
+    The file goes at the end of a `with` block, or else when the spool is no longer used.
+    """
 
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
-        self._length = 0
+        self._close = weakref.finalize(self, self._file.close)
+        self._starts = array("q")
+        self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._file.close()
+        self._close()
 
     def __len__(self) -> int:
-        return self._length
+        return len(self._starts)
 
     def append(self, item: T) -> None:
         """Adds an item at the end."""
+        self._starts.append(self._file.tell())
         pickle.dump(item, self._file)
-        self._length += 1
+
+    def __getitem__(self, index: int) -> T:
+        with self._lock:
+            self._file.seek(self._starts[index])
+            return pickle.load(self._file)
 
     def __iter__(self) -> Iterator[T]:
-        self._file.seek(0)
-        return (pickle.load(self._file) for _ in range(self._length))
+        return map(self.__getitem__, range(len(self)))

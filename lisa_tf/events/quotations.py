@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from lisa_tf.events.mended_trees import MendedTrees
 from lisa_tf.events.phrases import Phrase
 from lisa_tf.events.sources import cited_by, is_reporting_verb, speaker_of
 from lisa_tf.events.tree_queries import ROOT, SUBJECTS, Syntax
@@ -12,7 +13,7 @@ Place = tuple[int, int]
 
 _OPENING = {"\u201c": '"', "``": '"', "\u00ab": '"', "\u201e": '"', "\u2018": "'", "`": "'"}
 _CLOSING = {"\u201d": '"', "''": '"', "\u00bb": '"'}
-_MARKS = frozenset({*_OPENING, *_CLOSING, '"', "'"})
+_MARKS = frozenset({*_OPENING, *_CLOSING, '"', "'", "\u2019"})
 _ENDS_OF_SPEECH = frozenset(",.?!-\u2014\u2026")
 
 
@@ -36,14 +37,29 @@ class Quotation:
         return range(first, self.end[1] if syntax.number == self.end[0] else len(syntax))
 
 
-def find_quotations(sentences: Sequence[Syntax], paragraphs: Sequence[int]) -> list[Quotation]:
+class QuotedWords:
+    """Looks up which of a document's words are quoted."""
+
+    def __init__(self, quotations: Sequence[Quotation]) -> None:
+        self._by_sentence: dict[int, list[Quotation]] = {}
+        for quotation in quotations:
+            for number in range(quotation.start[0], quotation.end[0] + 1):
+                self._by_sentence.setdefault(number, []).append(quotation)
+
+    def of(self, syntax: Syntax) -> dict[int, Quotation]:
+        """Returns the quotation that each of a sentence's quoted words is in."""
+        quotations = self._by_sentence.get(syntax.number, ())
+        return {word: one for one in quotations for word in one.words_in(syntax)}
+
+
+def find_quotations(sentences: MendedTrees, paragraphs: Sequence[int]) -> list[Quotation]:
     """Returns the outermost quotations, in order.
 
     Args:
         paragraphs: The number of each sentence's paragraph.
     """
     candidates = list(_between_marks(sentences, paragraphs))
-    quoted = words_quoted(candidates, sentences)
+    quoted = QuotedWords(candidates)
     found: list[Quotation] = []
     for quotation in candidates:
         verb = _verb_of_saying(quotation, sentences, paragraphs, quoted)
@@ -63,32 +79,21 @@ def find_quotations(sentences: Sequence[Syntax], paragraphs: Sequence[int]) -> l
     return found
 
 
-def words_quoted(
-    quotations: Sequence[Quotation], sentences: Sequence[Syntax]
-) -> list[dict[int, Quotation]]:
-    """Returns, for each sentence, the quotation that each of its quoted words is in."""
-    quoted: list[dict[int, Quotation]] = [{} for _ in sentences]
-    for quotation in quotations:
-        for number in range(quotation.start[0], quotation.end[0] + 1):
-            quoted[number].update(dict.fromkeys(quotation.words_in(sentences[number]), quotation))
-    return quoted
-
-
-def _between_marks(sentences: Sequence[Syntax], paragraphs: Sequence[int]) -> Iterator[Quotation]:
+def _between_marks(sentences: MendedTrees, paragraphs: Sequence[int]) -> Iterator[Quotation]:
     """Pairs the marks. One that is never closed covers no more than its own sentence."""
     start: Place | None = None
     kind = ""
-    for number, syntax in enumerate(sentences):
-        marks = [word for word, text in enumerate(syntax.words) if text in _MARKS]
+    for number, sentence in enumerate(sentences.labelled):
+        marks = [word for word, text in enumerate(sentence.words) if text in _MARKS]
         if start and paragraphs[number] != paragraphs[number - 1]:
             # A quotation that goes on repeats its opening mark at the start of each paragraph.
-            if marks[:1] == [0] and _read_mark(syntax, 0, None) == (kind, True):
+            if marks[:1] == [0] and _read_mark(sentences[number], 0, None) == (kind, True):
                 marks = marks[1:]
             else:
                 yield from _unclosed(start, kind, sentences)
                 start = None
         for word in marks:
-            own_kind, opens = _read_mark(syntax, word, kind if start else None)
+            own_kind, opens = _read_mark(sentences[number], word, kind if start else None)
             if start and own_kind == kind:
                 if not opens or start[0] == number:
                     yield Quotation(start, (number, word))
@@ -101,7 +106,7 @@ def _between_marks(sentences: Sequence[Syntax], paragraphs: Sequence[int]) -> It
         yield from _unclosed(start, kind, sentences)
 
 
-def _unclosed(start: Place, kind: str, sentences: Sequence[Syntax]) -> list[Quotation]:
+def _unclosed(start: Place, kind: str, sentences: MendedTrees) -> list[Quotation]:
     is_double = kind == '"'  # A lone single mark is more likely an apostrophe.
     return [Quotation(start, (start[0], len(sentences[start[0]])))] if is_double else []
 
@@ -122,7 +127,7 @@ def _read_mark(syntax: Syntax, word: int, open_kind: str | None) -> tuple[str, b
     return text, is_after_space
 
 
-def _stands_alone(quotation: Quotation, sentences: Sequence[Syntax]) -> bool:
+def _stands_alone(quotation: Quotation, sentences: MendedTrees) -> bool:
     """Whether words in marks are whole sentences, and not a title or a term within one."""
     (first, start), (last, end) = quotation.start, quotation.end
     starts = start == 0 or sentences[first].words[start - 1] in (":", ",", ".")
@@ -134,16 +139,17 @@ def _stands_alone(quotation: Quotation, sentences: Sequence[Syntax]) -> bool:
 
 def _verb_of_saying(
     quotation: Quotation,
-    sentences: Sequence[Syntax],
+    sentences: MendedTrees,
     paragraphs: Sequence[int],
-    quoted: Sequence[dict[int, Quotation]],
+    quoted: QuotedWords,
 ) -> Place | None:
     """Looks just after a quotation, then before it, and then in the sentences on either side."""
     (first, start), (last, end) = quotation.start, quotation.end
 
     def verbs(number: int, words: range) -> list[int]:
         syntax = sentences[number]
-        outside = (word for word in words if word not in quoted[number])
+        inside = quoted.of(syntax)
+        outside = (word for word in words if word not in inside)
         return [w for w in outside if syntax.kinds[w] == "verb" and syntax.clause_of(w) == w]
 
     def reporting(number: int, words: list[int]) -> list[int]:
@@ -164,7 +170,7 @@ def _verb_of_saying(
     if not after and last + 1 < len(sentences) and paragraphs[last + 1] == paragraphs[last]:
         following = sentences[last + 1]
         for verb in reporting(last + 1, verbs(last + 1, range(len(following)))[:1]):
-            if _has_no_complement(following, verb, quoted[last + 1]):
+            if _has_no_complement(following, verb, quoted.of(following)):
                 return last + 1, verb
     if start == 0 and first > 0 and sentences[first - 1].words[-1:] in ([":"], [","]):
         announcing = verbs(first - 1, range(len(sentences[first - 1])))[::-1]

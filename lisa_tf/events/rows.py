@@ -44,7 +44,7 @@ def events_of(
     meanings = meanings or Meanings()
     entities = EntityCells(document) if document.mentions else None
     rows: list[Event] = []
-    for drafts in find_events(document).events:
+    for drafts in find_events(document):
         first = len(rows)
         for draft in drafts:
             row = _row_of(draft, meanings)

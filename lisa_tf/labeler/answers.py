@@ -22,7 +22,7 @@ def read_answer(request: Sentence, outputs: dict[str, np.ndarray], row: int) -> 
     """Returns a request with the labels in one row of `outputs`."""
 
     def strings(values: np.ndarray) -> tuple[str, ...]:
-        # The same few labels recur. Sharing one copy of each keeps a long document small.
+        # The same few labels recur. Sharing one copy of each saves memory.
         return tuple(map(sys.intern, map(bytes.decode, values[: len(request)].tolist())))
 
     if "status" in outputs and (status := outputs["status"][row].decode()) != OK:
@@ -50,8 +50,8 @@ def read_answer(request: Sentence, outputs: dict[str, np.ndarray], row: int) -> 
             predicate,
             strings(outputs["tags"][row, slot]),
             score=outputs["predicate_scores"][row, slot].item(),
-            # An array takes a quarter of the memory of a tuple of floats.
-            confidences=array("d", outputs["confidences"][row, slot, : len(request)].tolist()),
+            # An array takes an eighth of the memory of a tuple of floats.
+            confidences=array("f", outputs["confidences"][row, slot, : len(request)].tolist()),
             extras=own or None,
         )
         if "rolesets" in outputs:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from lisa_tf.corpus.propbank.meanings import load_meanings
@@ -18,6 +19,7 @@ from lisa_tf.documents.document import Document, sentences_of
 from lisa_tf.documents.inputs import to_documents
 from lisa_tf.documents.parts import in_parts
 from lisa_tf.documents.sentences import split_documents
+from lisa_tf.documents.spooled_sentences import hold
 from lisa_tf.errors import LisaError, ModelError
 from lisa_tf.features.batch import Batch, make_batch
 from lisa_tf.features.batching import Batching, labelling_size
@@ -238,14 +240,13 @@ class Labeler:
                 waiting.append(document)
                 yield from document.sentences or ()
 
-        answers: list[Sentence] = []
-        for answer in self.annotate(sentences(), vectors):
+        answers = self.annotate(sentences(), vectors)
+        for first in answers:
             while not waiting[0].sentences:
                 yield waiting.popleft()
-            answers.append(answer)
-            if len(answers) == len(waiting[0].sentences or ()):
-                yield replace(waiting.popleft(), sentences=tuple(answers))
-                answers = []
+            document = waiting.popleft()
+            others = islice(answers, len(document.sentences or ()) - 1)
+            yield replace(document, sentences=hold(chain([first], others)))
         yield from waiting
 
     def _results(

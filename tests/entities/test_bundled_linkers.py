@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import pickle
 import runpy
 
 import networkx
@@ -10,6 +11,8 @@ import pytest
 import support
 
 import lisa_tf
+from lisa_tf.documents import spool, spooled_sentences
+from lisa_tf.events import mended_trees
 from lisa_tf.events.entities.cells import ENTITY_COLUMNS
 from lisa_tf.storage.finding import BUNDLED_FOLDERS
 
@@ -107,6 +110,25 @@ def test_rows_depend_neither_on_neighbours_nor_on_workers(labeler, tmp_path):
     )
     assert [[json.loads(line)[n] for n in columns] for line in output.stdout.splitlines()] == alone
     assert alone[-1] == ["thank", None, None, None, "person", "person"]
+
+
+def test_a_long_document_is_kept_on_disk_and_gives_the_same_rows(labeler, monkeypatch):
+    class Unpicklable:
+        __reduce_ex__ = None
+
+    documents = [{"id": Unpicklable(), "text": STORY}, "She left.", {"id": 7, "text": STORY}]
+    in_memory = list(labeler.label_documents(documents))
+    rows = labeler.events(documents, arguments=True)
+    monkeypatch.setattr(spooled_sentences, "MOST_IN_MEMORY", 2)
+    monkeypatch.setattr(mended_trees, "RECENT_SENTENCES", 1)
+    monkeypatch.setattr(spool, "_IN_MEMORY", 1)
+    spooled = list(labeler.label_documents(documents))
+    assert [type(one.sentences) is tuple for one in spooled] == [False, True, False]
+    assert spooled == in_memory
+    assert spooled[0].sentences[-1].id is documents[0]["id"]
+    assert spooled[0].sentences[1:4] == in_memory[0].sentences[1:4]
+    assert pickle.loads(pickle.dumps(spooled[2])) == in_memory[2]
+    assert labeler.events(documents, arguments=True) == rows
 
 
 def test_no_entities_leaves_only_their_columns_empty():

@@ -4,6 +4,10 @@ The linker compares a pronoun with one phrase at a time. This compares it with a
 that "she" does not reach "the boy" by way of "the child".
 """
 
+from functools import cache
+
+import numpy as np
+
 from lisa_tf.corpus.coreference import ENTITY_TYPES
 from lisa_tf.events.entities.chain import Chain, Votes
 from lisa_tf.events.entities.phrase import Phrase
@@ -25,10 +29,10 @@ class Agreement:
     """Applies what the linker predicts of each phrase's type and gender."""
 
     def __init__(self, links: Links) -> None:
-        def chance_of(*types: str) -> list[float]:
-            return links.types[:, [ENTITY_TYPES.index(name) for name in types]].sum(1).tolist()
+        def chance_of(*types: str) -> np.ndarray:
+            return links.types[:, [ENTITY_TYPES.index(name) for name in types]].sum(1)
 
-        self._feminine = links.feminine.tolist()
+        self._feminine = links.feminine
         self._person = chance_of("person")
         # A ship or a country may be "she", and a firm or a team "they".
         self._inanimate = chance_of("abstract", "event", "time", "substance", "object", "plant")
@@ -43,11 +47,11 @@ class Agreement:
         if phrase.gender:
             chain.femininity += 1 if phrase.gender == Gender.FEMININE else -1
         elif is_noun and not chain.guessed_femininity:
-            feminine = self._feminine[number]
+            feminine = float(self._feminine[number])
             guess = (feminine > _SURE_OF_GENDER) - (feminine < 1 - _SURE_OF_GENDER)
             chain.guessed_femininity = guess
         if is_noun:
-            chain.pronouns |= self._pronouns_for(number, phrase)
+            chain.pronouns = _union(chain.pronouns, self._pronouns_for(number, phrase))
 
     def reweigh(self, phrase: Phrase, votes: Votes) -> Votes:
         """Moves most of a pronoun's votes for chains that it disagrees with to the others."""
@@ -76,6 +80,12 @@ class Agreement:
         if self._inanimate[number] > _SURE_OF_TYPE and phrase.kind == Kind.NOUN:
             return _THING
         return _COLLECTIVE if self._collective[number] > _SURE_OF_TYPE else _ANY
+
+
+@cache
+def _union(first: frozenset[Kind], second: frozenset[Kind]) -> frozenset[Kind]:
+    """Lets the thousands of chains of a long document share a few sets."""
+    return first | second
 
 
 def _prefer_guessed_gender(votes: Votes, sign: int) -> Votes:

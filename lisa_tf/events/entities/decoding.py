@@ -27,9 +27,9 @@ def find_chains(
     """Returns the chain of each phrase, or `None` where that is unsure."""
     names = merge_names(sentences, phrases, links)
     voting = Voting(phrases, turns, names, Agreement(links), thresholds)
-    for options in zip(links.antecedents.tolist(), links.probabilities.tolist(), strict=True):
-        voting.add_next(*options)
-    votes = list(map(resolved, voting.votes))
+    for antecedents, probabilities in zip(links.antecedents, links.probabilities, strict=True):
+        voting.add_next(antecedents.tolist(), probabilities.tolist())
+    votes = [resolved(own) if any(c.merged for c in own) else own for own in voting.votes]
     follow_dialogue(turns, phrases, voting.tags, votes)
     # The linker is often wrong about "we" and "this", so they need as much certainty as a noun.
     needed = {

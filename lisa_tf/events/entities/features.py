@@ -79,8 +79,11 @@ class PhraseTable:
         # Equal strings get equal numbers.
         numbers: dict[Hashable, int] = {}
 
+        def key(value: Hashable) -> int:
+            return numbers.setdefault(value, len(numbers))
+
         def keys(values: Iterable[Hashable]) -> np.ndarray:
-            return column(numbers.setdefault(value, len(numbers)) for value in values)
+            return column(map(key, values))
 
         origins = [0, *accumulate(map(len, sentences))]
         self.sentence = column(p.sentence for p in phrases)
@@ -107,8 +110,12 @@ class PhraseTable:
         self.first_word = keys(p.parts[p.titles] for p in phrases)
         self.last_word = keys(p.parts[p.core - 1] for p in phrases)
         self.initials = keys("".join(w[0] for w in p.parts if w[3:]) or None for p in phrases)
-        self.wording = keys(_wording(p, sentences[p.sentence]) for p in phrases)
-        self.governor_word = keys(sentences[p.sentence].words[p.governor][:5] for p in phrases)
+        # Both come from one pass, since a long document's sentences are read from a file.
+        self.wording, self.governor_word = np.zeros((2, len(phrases)), np.int32)
+        for number, phrase in enumerate(phrases):
+            sentence = sentences[phrase.sentence]
+            self.wording[number] = key(_wording(phrase, sentence))
+            self.governor_word[number] = key(sentence.words[phrase.governor][:5])
 
         self.is_speaker = self.kind == Kind.SPEAKER
         tags = [origins[turn.tag[0]] + turn.tag[1] if turn.tag else -1 for turn in turns]

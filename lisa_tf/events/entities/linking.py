@@ -10,6 +10,7 @@ from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.documents.document import Document
 from lisa_tf.documents.english import is_animal
 from lisa_tf.documents.mentions import Entity, Mention, Speech
+from lisa_tf.documents.spooled_sentences import hold
 from lisa_tf.events.entities.chain import Chain
 from lisa_tf.events.entities.decoding import find_chains
 from lisa_tf.events.entities.features import PhraseTable
@@ -33,7 +34,7 @@ def link_entities(document: Document, link: Link, thresholds: Thresholds) -> Doc
     if any(phrase.kind != Kind.SPEAKER for phrase in found.phrases):
         records = to_records(found, found.run(link, found.vectors()), thresholds)
     mentions, entities, quotations = records
-    sentences = tuple(replace(sentence, vectors=None) for sentence in found.sentences)
+    sentences = hold(replace(sentence, vectors=None) for sentence in found.sentences)
     return replace(
         document, sentences=sentences, mentions=mentions, entities=entities, quotations=quotations
     )
@@ -61,20 +62,21 @@ class Candidates:
 
     def vectors(self) -> np.ndarray:
         """Returns `[phrases, width]`: the vector of each head word, or zeros for a speaker."""
-        zeros = np.zeros_like(next(s.vectors[0] for s in self.sentences if s.vectors is not None))
-        return np.stack(
-            [
-                zeros if p.kind == Kind.SPEAKER else self.sentences[p.sentence].vectors[p.head]
-                for p in self.phrases
-            ]
-        )
+        first = next(s.vectors for s in self.sentences if s.vectors is not None)
+        vectors = np.zeros((len(self.phrases), *first.shape[1:]), first.dtype)
+        for number, phrase in enumerate(self.phrases):
+            if phrase.kind != Kind.SPEAKER:
+                vectors[number] = self.sentences[phrase.sentence].vectors[phrase.head]
+        return vectors
 
     def run(self, link: Link, vectors: np.ndarray) -> Links:
         """Runs the linker a window at a time, and returns its links by the phrases' numbers."""
         parts = []
         for phrases, context, inputs in self.table().windows(vectors):
             links = Links(*(np.asarray(values)[context:] for values in link(inputs)))
-            antecedents = np.where(links.antecedents < 0, -1, phrases[links.antecedents])
+            antecedents = np.where(links.antecedents < 0, -1, phrases[links.antecedents]).astype(
+                np.int32
+            )
             parts.append(links._replace(antecedents=antecedents))
         return Links(*map(np.concatenate, zip(*parts, strict=True)))
 

@@ -9,9 +9,8 @@ from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.documents.document import Document
 from lisa_tf.events.entities.phrase import Phrase
 from lisa_tf.events.entities.words import Kind
+from lisa_tf.events.mended_trees import MendedTrees
 from lisa_tf.events.quotations import Place, find_quotations
-from lisa_tf.events.repairs import repair
-from lisa_tf.events.tree_queries import Syntax
 
 # Looking for one first spares most short documents the search for quotations.
 _QUOTATION_MARK = re.compile(r"""["`\u2018\u201c\u201e\u00ab]|(?<!\w)'|&\w*quo""")
@@ -51,9 +50,12 @@ class Turn:
 
 def find_turns(document: Document) -> list[Turn]:
     """Joins quotations that share a sentence or a paragraph, unless each has a tag of its own."""
-    sentences, paragraphs = document.sentences or (), _paragraphs_of(document)
+    if not _QUOTATION_MARK.search(document.text):
+        return []
+    sentences, blocks = document.sentences or (), _blocks_of(document)
+    paragraphs = _paragraphs_of(document, blocks)
     turns: list[Turn] = []
-    for quotation in _quotations_of(document):
+    for quotation in _quotations_of(MendedTrees(sentences), blocks):
         before = turns[-1].quotations[-1].last[0] if turns else None
         is_near = before is not None and paragraphs[before] == paragraphs[quotation.first[0]]
         if not is_near or len({turns[-1].tag, quotation.tag} - {None}) > 1:
@@ -86,15 +88,8 @@ def with_speakers(phrases: Sequence[Phrase], turns: Sequence[Turn]) -> list[Phra
     return [phrase for _, phrase in sorted(ordered, key=lambda pair: pair[0])]
 
 
-def _quotations_of(document: Document) -> Iterator[Quoted]:
+def _quotations_of(sentences: MendedTrees, blocks: Sequence[int]) -> Iterator[Quoted]:
     """Yields those that the table of events has too."""
-    if not _QUOTATION_MARK.search(document.text):
-        return
-    sentences = [Syntax(sentence, n) for n, sentence in enumerate(document.sentences or ())]
-    for syntax in sentences:
-        repair(syntax)
-    starts = [block.start for block in document.blocks or ()]
-    blocks = [bisect_right(starts, syntax.sentence.start or 0) for syntax in sentences]
     speaker = None
     for quotation in find_quotations(sentences, blocks):
         # An untagged quotation takes over the speaker of the last in its block. That is left to
@@ -131,13 +126,17 @@ def _replies(
     return paragraphs[first] == paragraphs[last] + 1 and converses
 
 
-def _paragraphs_of(document: Document) -> list[int]:
+def _blocks_of(document: Document) -> list[int]:
+    """Returns the index of each sentence's block."""
+    starts = [block.start for block in document.blocks or ()]
+    return [bisect_right(starts, sentence.start or 0) - 1 for sentence in document.sentences or ()]
+
+
+def _paragraphs_of(document: Document, indices: Sequence[int]) -> list[int]:
     """Numbers each sentence's paragraph. Where that is unknown, it gets a number of its own."""
     blocks = document.blocks or ()
-    starts = [block.start for block in blocks]
     numbers = []
-    for number, sentence in enumerate(document.sentences or ()):
-        index = bisect_right(starts, sentence.start or 0) - 1
+    for number, index in enumerate(indices):
         is_known = len(blocks) > 1 and blocks[index].end - blocks[index].start < _LONGEST_PARAGRAPH
         numbers.append(index if is_known else -1 - number)
     return numbers

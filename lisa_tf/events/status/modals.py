@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.events.status.clauses import Clause
 from lisa_tf.events.status.negation import has_negative_adverb, is_emphatic
 from lisa_tf.events.status.stance import Operator
@@ -55,10 +56,14 @@ def modal_verb(syntax: Syntax, word: int) -> str | None:
     return modal
 
 
-def is_contract(sentences: Sequence[Syntax]) -> bool:
+def is_contract(sentences: Sequence[Sentence]) -> bool:
     """Whether a document sets out rules: several sentences, and a fifth of all, sound like it."""
-    count = sum(_is_legal(syntax) or "shall" in syntax.words for syntax in sentences)
-    return count >= max(2, len(sentences) / 5) and any(_has_a_rule(syntax) for syntax in sentences)
+    count, has_a_rule = 0, False
+    for sentence in sentences:
+        words = set(map(str.lower, sentence.words))
+        count += "shall" in words or not words.isdisjoint(permission.LEGAL_WORDS)
+        has_a_rule = has_a_rule or not words.isdisjoint(("shall", "must", "agree", "agrees"))
+    return has_a_rule and count >= max(2, len(sentences) / 5)
 
 
 def sense_of(modal: str, syntax: Syntax, clause: Clause, in_contract: bool) -> Operator:
@@ -127,10 +132,6 @@ def _is_regulated(syntax: Syntax, clause: Clause) -> bool:
 
 def _is_legal(syntax: Syntax) -> bool:
     return not permission.LEGAL_WORDS.isdisjoint(syntax.words)
-
-
-def _has_a_rule(syntax: Syntax) -> bool:
-    return not {"shall", "must", "agree", "agrees"}.isdisjoint(syntax.words)
 
 
 def _is_future_in_the_past(syntax: Syntax, clause: Clause) -> bool:

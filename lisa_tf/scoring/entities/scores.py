@@ -38,7 +38,7 @@ def score_entities(
         cells = EntityCells(document)
         participants = {
             (mention.sentence, mention.head)
-            for drafts in find_events(document).events
+            for drafts in find_events(document)
             for draft in drafts
             for phrase in (draft.agent, draft.patient)
             for mention in cells.mentions_in(phrase)
