@@ -54,7 +54,7 @@ def _with_several_texts(command: Callable[..., None]) -> Callable[..., None]:
     "--headlines",
     type=click.FloatRange(0, 1),
     default=0.0,
-    help="The share of short statements that the student reads as headlines or notes.",
+    help="The share of statements that the student reads as headlines or notes.",
 )
 @click.option("--save_dir", metavar="DIR", required=True, help="Where all is kept.")
 @click.option("--silver_dir", metavar="DIR", help="Keep the labels here, for students to share.")

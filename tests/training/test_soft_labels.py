@@ -14,7 +14,7 @@ from lisa_tf import models
 from lisa_tf.corpus import Frame, Sentence
 from lisa_tf.corpus.propbank.frame_files import frame_lexicon
 from lisa_tf.corpus.sentence import RunnerUp
-from lisa_tf.corpus.tags import argument_spans, legalize
+from lisa_tf.corpus.tags import Span, argument_spans, legalize, to_tags
 from lisa_tf.decoding.light.chain import Chain
 from lisa_tf.decoding.transitions import bio_transitions
 from lisa_tf.export.onnx import add_light_form
@@ -108,6 +108,22 @@ def test_a_statement_becomes_a_headline_with_the_same_roles():
     headline = headlines[0]
     assert (headline.pos, headline.heads) == (("NN", "VBZ", "NN"), (2, 0, 2))
     assert headline.frames == (Frame(1, ("B-ARG0", "B-V", "B-ARG1"), "shelve", "01"),)
+
+
+def test_a_long_statement_loses_whole_phrases_with_their_frames_but_not_its_negation():
+    words = "Acme , a firm that makes very small tools in Ohio , never sold the plant last year ."
+    tags = "NNP , DT NN WDT VBZ RB JJ NNS IN NNP , RB VBD DT NN JJ NN ."
+    relations = "nsubj punct det appos nsubj acl:relcl advmod amod obj case obl punct advmod root"
+    relations += " det obj amod obl:unmarked punct"
+    heads = (14, 4, 4, 1, 6, 4, 8, 9, 6, 11, 6, 4, 14, 0, 16, 14, 18, 14, 14)
+    makes = [Span("ARG0", 2, 4), Span("V", 5, 6), Span("ARG1", 6, 9)]
+    sold = [Span("ARG0", 0, 12), Span("ARGM-NEG", 12, 13), Span("V", 13, 14), Span("ARG1", 14, 16)]
+    frames = Frame(5, to_tags(makes, 19)), Frame(13, to_tags(sold, 19))
+    words, tags, relations = (tuple(text.split()) for text in (words, tags, relations))
+    headline = tersely(Sentence(words, tags, heads, relations, frames), random.Random(0))
+    assert " ".join(headline.words).lower() == "acme never sells plant last year"
+    assert headline.heads == (3, 3, 0, 3, 6, 3)
+    assert headline.frames == (Frame(2, ("B-ARG0", "B-ARGM-NEG", "B-V", "B-ARG1", "O", "O")),)
 
 
 def test_every_terse_sentence_keeps_its_tree_and_the_last_words_of_its_arguments():

@@ -11,7 +11,16 @@ from dataclasses import replace
 from lisa_tf.corpus.sentence import Frame, Sentence
 from lisa_tf.corpus.tags import Span, to_spans, to_tags
 
-_LONGEST = 20  # Longer sentences would not pass for a headline or a note.
+_LONGEST_NOTE, _LONGEST_HEADLINE = 20, 12  # Words.
+# What an editor cuts to make a headline, in this order. The later ones often hold arguments.
+_CUTS = (
+    ("parataxis", "appos", "discourse", "vocative", "acl:relcl", "advcl:relcl"),
+    ("advcl", "acl", "advmod", "obl:unmarked", "obl:tmod", "nmod:unmarked"),
+    ("conj",),
+    ("nmod",),
+    ("obl",),
+)
+_NEVER_CUT = ("not", "n't", "n\u2019t", "never", "how", "why", "when", "where")
 _ARTICLES = ("a", "an", "the")
 _FORMS_OF_BE = ("is", "are", "was", "were")
 # Most house styles leave these in lower case, and the others capitalise every word.
@@ -27,16 +36,18 @@ def tersely(sentence: Sentence, chance: random.Random) -> Sentence | None:
     """
     if not (sentence.pos and sentence.heads and sentence.relations and sentence.frames):
         return None
-    if len(sentence) > _LONGEST or sentence.words[-1] != ".":
+    if sentence.words[-1] != ".":
         return None
     root = sentence.heads.index(0)
     subjects = _dependents(sentence, root, "nsubj", "nsubj:pass")
     if not subjects:
         return None
     if sentence.words[subjects[0]].lower() in ("i", "we"):
-        return _as_note(sentence, subjects[0], chance)
+        return _as_note(sentence, subjects[0], chance) if len(sentence) <= _LONGEST_NOTE else None
     if sentence.pos[subjects[0]].startswith("NN"):
-        return _as_headline(sentence, root, subjects[0], chance)
+        headline = _shortened(_as_headline(sentence, root, subjects[0]))
+        if len(headline) <= _LONGEST_HEADLINE and headline.frames:
+            return _with_capitals(headline, chance)
     return None
 
 
@@ -51,8 +62,8 @@ def _as_note(sentence: Sentence, subject: int, chance: random.Random) -> Sentenc
     return replace(note, words=(_capitalised(note.words[0]), *note.words[1:]))
 
 
-def _as_headline(sentence: Sentence, root: int, subject: int, chance: random.Random) -> Sentence:
-    """Turns "The court fined the airline." into "Court Fines Airline"."""
+def _as_headline(sentence: Sentence, root: int, subject: int) -> Sentence:
+    """Turns "The court fined the airline." into "court fines airline"."""
     dropped = {len(sentence) - 1, *_articles(sentence)}
     auxiliaries = _dependents(sentence, root, "aux", "aux:pass", "cop")
     if len(auxiliaries) == 1 and _dependents(sentence, root, "aux:pass"):
@@ -60,7 +71,23 @@ def _as_headline(sentence: Sentence, root: int, subject: int, chance: random.Ran
         dropped |= {word for word in auxiliaries if sentence.words[word] in _FORMS_OF_BE}
     elif not auxiliaries:
         sentence = _in_the_present(sentence, root, subject)
-    headline = without_words(sentence, dropped)
+    return without_words(sentence, dropped)
+
+
+def _shortened(sentence: Sentence) -> Sentence:
+    """Cuts whole phrases from a long sentence, the least needed first, until it is short enough."""
+    for relations in _CUTS:
+        if len(sentence) <= _LONGEST_HEADLINE:
+            break
+        arcs = enumerate(zip(sentence.words, sentence.relations or (), strict=True))
+        cut = [n for n, (word, own) in arcs if own in relations and word.lower() not in _NEVER_CUT]
+        for word in cut:  # The list grows, so this also reaches the dependents' dependents.
+            cut += [below for below, head in enumerate(sentence.heads or ()) if head == word + 1]
+        sentence = without_words(sentence, set(cut))
+    return sentence
+
+
+def _with_capitals(headline: Sentence, chance: random.Random) -> Sentence:
     style = chance.choice(["sentence", "title", "every word"])
     words = [
         _capitalised(word) if place == 0 or _takes_capital(word, tag, style) else word
@@ -101,10 +128,15 @@ def _in_the_present(sentence: Sentence, root: int, subject: int) -> Sentence:
 def without_words(sentence: Sentence, dropped: Collection[int]) -> Sentence:
     """Returns a sentence without the words at these positions, and with its labels renumbered.
 
-    A word that another depends on stays, so that what is left is still a tree.
+    A word that a kept one depends on stays, so that what is left is still a tree.
     """
     heads = sentence.heads or ()
-    kept = [word for word in range(len(sentence)) if word not in dropped or word + 1 in heads]
+    needed = set()
+    for word in set(range(len(sentence))).difference(dropped):
+        while word >= 0 and word not in needed:
+            needed.add(word)
+            word = heads[word] - 1
+    kept = sorted(needed)
     new_place = {word: place for place, word in enumerate(kept)}
 
     def shortened(frame: Frame) -> Frame:
