@@ -5,6 +5,7 @@ import support
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lisa_tf.corpus import read_corpus
 from lisa_tf.corpus.coreference import ENTITY_TYPES, read_coreference
 from lisa_tf.corpus.coreference.jsonl import write_jsonl
 from lisa_tf.corpus.coreference.spacing import join_words
@@ -118,6 +119,8 @@ def test_the_open_corpora_are_built_from_their_archives(shared, tmp_path):
     assert all(f"{name}.jsonl: {count:,} documents" in report for name, count in counts.items())
     with (tmp_path / "built/gum-train.jsonl").open() as lines:
         assert not any("conversation" in json.loads(line)["id"] for line in lines)
+    trees = read_corpus([tmp_path / "built/gum-train.conllu"])
+    assert (len(trees), {sentence.frames for sentence in trees}) == (5931, {None})
     books = read_coreference(tmp_path / "built/litbank-dev.jsonl")
     assert sum(len(book.quotations) for book in books) == 213
     for passage in read_coreference(tmp_path / "built/gap-dev.jsonl"):

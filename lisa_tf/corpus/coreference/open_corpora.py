@@ -32,12 +32,18 @@ _LITBANK_TYPES = {
 
 def read_gum(root: Path, split: str) -> Iterator[CoreferenceText]:
     """GUM marks every mention, with its type."""
+    for path in gum_files(root, split):
+        yield from read_conllu(path)
+
+
+def gum_files(root: Path, split: str) -> Iterator[Path]:
+    """Yields the CoNLL-U file of each of GUM's documents that may be used."""
     sections = re.split(r"(?m)^## ", (root / "splits.md").read_text("utf-8"))
     listed = "".join(section for section in sections if section.split()[:1] == [split])
     genres = GUM_DEV_GENRES if split == "dev" else GUM_GENRES
     for name, genre in re.findall(r"(GUM_([a-z]+)_\w+)", listed):
         if genre in genres and (path := root / "dep" / f"{name}.conllu").exists():
-            yield from read_conllu(path)
+            yield path
 
 
 def read_litbank(root: Path, split: str) -> Iterator[CoreferenceText]:

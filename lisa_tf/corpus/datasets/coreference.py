@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from lisa_tf.corpus.coreference import CoreferenceText, open_corpora
 from lisa_tf.corpus.coreference.jsonl import write_jsonl
+from lisa_tf.corpus.coreference.open_corpora import gum_files
 from lisa_tf.corpus.datasets.archives import Source
 from lisa_tf.errors import CorpusError
 from lisa_tf.files import atomic_directory
 
 NAME = "coreference"
 """Under which `lisa data` remembers the folder."""
+GUM_TREES = "gum-train.conllu"
+"""GUM's training documents as they came: more tags and trees for a labeller to learn from."""
 
 
 class _Corpus(NamedTuple):
@@ -94,6 +97,9 @@ def build_coreference(folder: Path, copies: Mapping[str, Sequence[Path]]) -> dic
                     root = source.open(path, Path(scratch))
                     for split in splits:
                         texts[split] += _read(read, root, split, source, path)
+                    if name == "gum":
+                        with (partial / GUM_TREES).open("ab") as trees:
+                            trees.writelines(map(Path.read_bytes, gum_files(root, "train")))
             for split, found in texts.items():
                 write_jsonl(partial / f"{name}-{split}.jsonl", found)
                 counts[f"{name}-{split}.jsonl"] = len(found)
