@@ -8,7 +8,10 @@ from lisa_tf.keras_base import Layer, Shape, register
 from lisa_tf.layers.attention import SelfAttention
 from lisa_tf.layers.basic import LayerNorm, Linear
 from lisa_tf.layers.dropout import Dropout
-from lisa_tf.ops import mask_or_all, replaceable
+from lisa_tf.ops import mask_or_all, record, replaceable
+
+HIDDEN_UNITS = "hidden_units"
+"""Under this name a block passes its feed-forward activations, `[rows, units]`, to `record`."""
 
 
 @replaceable
@@ -100,8 +103,9 @@ class TransformerBlock(Layer):
         """Returns the block's output, given its input and the heads' outputs, `[rows, width]`."""
         attended = self.attention.to_output(mixed)
         rows = self.attention_norm(rows + self.drop(attended, training=training))
-        hidden = self.narrow(ACTIVATIONS[self.activation](self.widen(rows)))
-        return self.output_norm(rows + self.drop(hidden, training=training))
+        hidden = ACTIVATIONS[self.activation](self.widen(rows))
+        record(HIDDEN_UNITS, hidden)
+        return self.output_norm(rows + self.drop(self.narrow(hidden), training=training))
 
     def compute_output_shape(self, states_shape: Shape) -> Shape:
         return states_shape

@@ -7,13 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import safetensors.numpy
 
 from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.files import StrPath, read_json
 from lisa_tf.layers.basic import LayerNorm
 from lisa_tf.layers.embedders.transformer import Architecture, Transformer
-from lisa_tf.layers.transformer_block import ACTIVATIONS
+from lisa_tf.layers.transformer_block import ACTIVATIONS, TransformerBlock
 from lisa_tf.pretrained.download import download
 from lisa_tf.pretrained.splitters import OLDER_FILES, read_splitter
 from lisa_tf.pretrained.weights import Weights
@@ -45,11 +46,14 @@ _RENAMED = {
 }
 
 
-def load_transformer(source: StrPath, layers: int | None = None, **options: Any) -> Transformer:
+def load_transformer(
+    source: StrPath, layers: int | None = None, hidden_units: int | None = None, **options: Any
+) -> Transformer:
     """Returns a model by its Hugging Face name or its folder; `options` go to `Transformer`.
 
     Args:
         layers: Keep only this many, from the lowest.
+        hidden_units: Keep only this many of each feed-forward layer, by the size of their weights.
     """
 
     def find(name: str) -> Path:
@@ -64,12 +68,12 @@ def load_transformer(source: StrPath, layers: int | None = None, **options: Any)
         config = {_DISTILBERTS_SIZES.get(k, k): v for k, v in config.items()} | {
             "type_vocab_size": 0
         }
-    architecture = _read_architecture(config, find("config.json"))
-    if layers is not None:
-        if layers not in range(1, architecture.layers + 1):
-            cure = f"Use a number from 1 to {architecture.layers}, or None for all."
-            raise ConfigError(f"transformer.layers is {layers!r}", cure, source)
-        architecture = replace(architecture, layers=layers)
+    whole = _read_architecture(config, find("config.json"))
+    architecture = replace(
+        whole,
+        layers=_at_most(whole.layers, layers, "layers", source),
+        hidden=_at_most(whole.hidden, hidden_units, "hidden_units", source),
+    )
     splitter = read_splitter(_find_tokenizer(find))
     if len(splitter.pieces) > architecture.pieces:
         cause = (
@@ -78,8 +82,15 @@ def load_transformer(source: StrPath, layers: int | None = None, **options: Any)
         raise ModelError(cause, "Use the tokenizer that came with the model.", source)
     weights = _read_weights(find("model.safetensors"))
     transformer = Transformer(architecture, splitter, **options)
-    _assign(transformer, weights, config)
+    _assign(transformer, weights, config, whole.hidden)
     return transformer
+
+
+def _at_most(most: int, wanted: int | None, setting: str, source: StrPath) -> int:
+    if wanted is not None and wanted not in range(1, most + 1):
+        cure = f"Use a number from 1 to {most}, or None for all."
+        raise ConfigError(f"transformer.{setting} is {wanted!r}", cure, source)
+    return wanted or most
 
 
 def _find_tokenizer(find: Callable[[str], Path]) -> Path:
@@ -144,7 +155,9 @@ def _read_weights(path: Path) -> Weights:
     return Weights(renamed, path, "config.json")
 
 
-def _assign(transformer: Transformer, weights: Weights, config: dict[str, Any]) -> None:
+def _assign(
+    transformer: Transformer, weights: Weights, config: dict[str, Any], hidden: int
+) -> None:
     sizes = transformer.architecture
 
     def table(name: str, rows: int) -> Any:
@@ -164,12 +177,24 @@ def _assign(transformer: Transformer, weights: Weights, config: dict[str, Any]) 
             "attention.self.value": block.attention.to_values,
             "attention.output.dense": block.attention.to_output,
             "attention.output.LayerNorm": block.attention_norm,
-            "intermediate.dense": block.widen,
-            "output.dense": block.narrow,
             "output.LayerNorm": block.output_norm,
         }
         layers |= {f"encoder.layer.{number}.{name}": layer for name, layer in parts.items()}
+        _assign_feed_forward(block, weights, f"encoder.layer.{number}", hidden)
     for name, layer in layers.items():
         weight = layer.gain if isinstance(layer, LayerNorm) else layer.kernel
         weight.assign(weights.take(f"{name}.weight", *reversed(weight.shape)).T)
         layer.bias.assign(weights.take(f"{name}.bias", *layer.bias.shape))
+
+
+def _assign_feed_forward(block: TransformerBlock, weights: Weights, name: str, units: int) -> None:
+    """Gives a block as many of the file's `units` as it has room for."""
+    width = block.narrow.kernel.shape[1]
+    incoming = weights.take(f"{name}.intermediate.dense.weight", units, width)
+    outgoing = weights.take(f"{name}.output.dense.weight", width, units).T
+    strengths = np.linalg.norm(incoming, axis=1) * np.linalg.norm(outgoing, axis=1)
+    kept = np.sort(np.argsort(-strengths)[: block.hidden_size])
+    block.widen.kernel.assign(incoming[kept].T)
+    block.widen.bias.assign(weights.take(f"{name}.intermediate.dense.bias", units)[kept])
+    block.narrow.kernel.assign(outgoing[kept])
+    block.narrow.bias.assign(weights.take(f"{name}.output.dense.bias", width))

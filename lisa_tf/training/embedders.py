@@ -44,11 +44,13 @@ def transformer(
     layers: int | None = None,
     frozen_layers: int = 0,
     piece_dropout: float = 0.0,
+    hidden_units: int | None = None,
 ) -> Embedder:
     """A BERT or a RoBERTa; see `load_transformer` and `Transformer`."""
     return load_transformer(
         source,
         layers,
+        hidden_units,
         fine_tune=fine_tune,
         tune_pieces=tune_pieces,
         dropout=dropout,

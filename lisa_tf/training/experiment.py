@@ -229,7 +229,7 @@ class Experiment:
         model = old = load_extended(base, labels)
         if self.warm_start:
             model = self._new_model(old.labels, part)
-            copy_matching_weights(old, model)
+            copy_matching_weights(old, model, part)
         model.base_models = (describe_base(base), *old.base_models)
         return model
 

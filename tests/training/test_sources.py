@@ -3,11 +3,12 @@
 import tracemalloc
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from itertools import combinations, islice
 
 import numpy as np
 import pytest
 import support
+import tensorflow as tf
 import tiny_models
 from hypothesis import given
 from hypothesis import strategies as st
@@ -21,7 +22,7 @@ from lisa_tf.errors import ConfigError
 from lisa_tf.features.batching import Batching
 from lisa_tf.features.labels import Labels
 from lisa_tf.pretrained import load_transformer
-from lisa_tf.training import Experiment, Source, embedders
+from lisa_tf.training import Experiment, Source, embedders, pruning
 from lisa_tf.training.data import TrainingData
 from lisa_tf.training.plans import MixedPlan, Share
 from lisa_tf.training.run_directory import RunDirectory
@@ -143,6 +144,41 @@ def test_a0_and_arg0_are_one_label_spelt_as_the_model_or_the_first_file_does(tmp
     assert read(long, short, checkpoint=tmp_path / "old") == read(long) | read(short)
 
 
+def test_pruning_removes_the_units_that_brute_force_would():
+    random = np.random.default_rng(0)
+    units = np.c_[random.normal(size=(500, 8)) @ random.normal(size=(8, 8)), np.ones(500)]
+    outgoing, moments = random.normal(size=(9, 3)), units.T @ units / 500
+
+    def refit(kept):
+        weights, error, *_ = np.linalg.lstsq(units[:, [*kept, 8]], units @ outgoing)
+        return error.sum(), weights
+
+    expected = list(range(8))
+    while len(expected) > 5:
+        expected = min(combinations(expected, len(expected) - 1), key=lambda kept: refit(kept)[0])
+    kept, weights = pruning.choose_units(moments, outgoing, 5)
+    assert tuple(kept) == expected
+    np.testing.assert_allclose(weights, refit(expected)[1], atol=0.05)
+
+
+def test_a_warm_start_drops_the_hidden_units_that_others_repeat(weights, monkeypatch):
+    monkeypatch.setattr(pruning, "_DAMPING", 1e-6)
+
+    def flagship(units):
+        encoder = load_transformer(weights / "bert", hidden_units=units, fine_tune=True)
+        return tiny_models.shaken(models.Flagship(support.LABELS, encoder, None, 8, 4, 4))
+
+    old, new = flagship(8), flagship(4)
+    for block in old.embedder.blocks:
+        for weight in (block.widen.kernel, block.widen.bias):
+            weight.assign(np.repeat(weight.numpy()[..., :4], 2, -1))
+    copy_matching_weights(old, new, support.DEV[:9])
+    words = tf.constant([support.DEV[-1].words])
+    np.testing.assert_allclose(new.embedder(words), old.embedder(words), atol=0.002)
+    with pytest.raises(ConfigError, match=r"hidden_units is 999.\nUse a number from 1 to"):
+        flagship(999)
+
+
 def test_a_warm_start_copies_what_fits_and_spreads_the_layers(weights):
     def flagship(depth, **sizes):
         tiny = load_transformer(weights / "bert", fine_tune=True)
@@ -151,7 +187,7 @@ def test_a_warm_start_copies_what_fits_and_spreads_the_layers(weights):
 
     old, new = flagship(5, lstm_units=4), flagship(3, lstm_units=6)
     fresh = new.roles.classifier.kernel.numpy()
-    copy_matching_weights(old, new)
+    copy_matching_weights(old, new, support.DEV)
     for block, origin in zip(new.embedder.blocks, (0, 2, 4), strict=True):
         assert np.array_equal(block.widen.kernel, old.embedder.blocks[origin].widen.kernel)
     assert np.array_equal(new.tagger.classifier.kernel, old.tagger.classifier.kernel)
