@@ -29,15 +29,21 @@ SCORED = ("gum-dev", "litbank-dev", "winobias-pro", "winobias-anti")
 
 @click.command(help=__doc__)
 @click.argument("runs", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--models",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="A folder with candidates for both models, in place of the package's.",
+)
 @click.option("--gin_param", metavar="BINDING", multiple=True, help="One more line of gin.")
-def main(runs: Path, gin_param: tuple[str, ...]) -> None:
+def main(runs: Path, models: Path | None, gin_param: tuple[str, ...]) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("lisa_tf").setLevel(logging.INFO)
     import_tensorflow_quietly(for_training=True)
     from lisa_tf.training.config.experiment import configured
     from lisa_tf.training.linker.loop import fit_linker
 
-    for name, folder in BUNDLED_FOLDERS.items():
+    for name, shipped in BUNDLED_FOLDERS.items():
+        folder = models / shipped.name if models else shipped
         # Each version of the weights gets a run of its own, so an old linker is never reused.
         run = runs / f"{name}-{checksum(folder / WEIGHTS)[:8]}"
         lines = [f"LinkerExperiment.encoder = {str(folder)!r}", *SETTINGS.get(name, ()), *gin_param]
