@@ -110,6 +110,18 @@ def test_a_statement_becomes_a_headline_with_the_same_roles():
     assert headline.frames == (Frame(1, ("B-ARG0", "B-V", "B-ARG1"), "shelve", "01"),)
 
 
+def test_a_headline_tells_the_future_with_to():
+    frame = Frame(2, ("B-ARG0", "B-ARGM-MOD", "B-V", "B-ARG1", "O"))
+    words, tags = ("Acme", "will", "buy", "Beta", "."), ("NNP", "MD", "VB", "NNP", ".")
+    relations = ("nsubj", "aux", "root", "obj", "punct")
+    headline = tersely(
+        Sentence(words, tags, (3, 3, 0, 3, 3), relations, (frame,)), random.Random(0)
+    )
+    assert " ".join(headline.words).lower() == "acme to buy beta"
+    assert (headline.pos[1], headline.relations[1]) == ("TO", "mark")
+    assert headline.frames == (Frame(2, ("B-ARG0", "O", "B-V", "B-ARG1")),)
+
+
 def test_a_long_statement_loses_whole_phrases_with_their_frames_but_not_its_negation():
     words = "Acme , a firm that makes very small tools in Ohio , never sold the plant last year ."
     tags = "NNP , DT NN WDT VBZ RB JJ NNS IN NNP , RB VBD DT NN JJ NN ."

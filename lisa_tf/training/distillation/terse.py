@@ -5,7 +5,7 @@ Delays" badly. So the teacher is given the first, and its labels are carried ove
 """
 
 import random
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from lisa_tf.corpus.sentence import Frame, Sentence
@@ -69,6 +69,8 @@ def _as_headline(sentence: Sentence, root: int, subject: int) -> Sentence:
     if len(auxiliaries) == 1 and _dependents(sentence, root, "aux:pass"):
         # "A man was arrested" becomes "Man Arrested".
         dropped |= {word for word in auxiliaries if sentence.words[word] in _FORMS_OF_BE}
+    elif auxiliaries and sentence.words[auxiliaries[0]] == "will" and auxiliaries[0] + 1 == root:
+        sentence = _with_to(sentence, auxiliaries[0])
     elif not auxiliaries:
         sentence = _in_the_present(sentence, root, subject)
     return without_words(sentence, dropped)
@@ -104,6 +106,26 @@ def _takes_capital(word: str, tag: str, style: str) -> bool:
 
 def _capitalised(word: str) -> str:
     return word[0].upper() + word[1:]
+
+
+def _with_to(sentence: Sentence, will: int) -> Sentence:
+    """Turns "Acme will buy Beta" into "Acme to buy Beta", which has no modal."""
+
+    def changed(values: Sequence[str] | None, new: str) -> tuple[str, ...]:
+        return tuple(new if place == will else old for place, old in enumerate(values or ()))
+
+    frames = (
+        replace(frame, tags=changed(frame.tags, "O")) if frame.tags[will] == "B-ARGM-MOD" else frame
+        for frame in sentence.frames or ()
+        if frame.predicate != will
+    )
+    return replace(
+        sentence,
+        words=changed(sentence.words, "to"),
+        pos=changed(sentence.pos, "TO"),
+        relations=changed(sentence.relations, "mark"),
+        frames=tuple(frames),
+    )
 
 
 def _in_the_present(sentence: Sentence, root: int, subject: int) -> Sentence:
