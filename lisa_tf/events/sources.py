@@ -43,10 +43,36 @@ def is_writer(source: Phrase) -> bool:
     return source.syntax.words[source.syntax.head_of(source.spans[0])] in markers.FIRST_PERSON
 
 
+def is_informant(noun: str) -> bool:
+    """Whether a noun, in the singular or the plural, is one that news cites as a source."""
+    singulars = noun, noun.removesuffix("s"), noun.removesuffix("es")
+    return not markers.INFORMANTS.isdisjoint(singulars)
+
+
+def is_disclaimer(syntax: Syntax, verb: int) -> bool:
+    """Whether a clause is like "or so they say" or "as Ann tells it"."""
+    subject = syntax.child(verb, "nsubj", "nsubj:pass")
+    if subject is None:
+        return False
+    if syntax.word_at(verb + 1) == "it" and syntax.lemma(verb) == "tell":
+        return syntax.introducer(verb) == "as"
+    if "or" not in syntax.child_words(verb, "cc"):
+        return False
+    return syntax.word_at(syntax.subtree(subject).start - 1) == "so"
+
+
 def cited_by(syntax: Syntax, word: int) -> Phrase | None:
-    """Returns the source in a clause's "according to the police" or "in her view"."""
+    """Returns the source in a clause's "according to the police", "in her view" or the like."""
+    for verb in syntax.children(word, "conj", "advcl", "parataxis"):
+        if is_disclaimer(syntax, verb):
+            return speaker_of(syntax, verb, syntax.child(verb, "nsubj"))
     for noun in syntax.children(word, "obl", "nmod", "advcl", "parataxis"):
         preposition = syntax.introducer(noun)
+        is_named = is_informant(syntax.words[noun]) or syntax.tags[noun] == "NNP"
+        if preposition in ("per", "as per") and is_named:
+            span = syntax.subtree(noun)  # "$5 per report" is no aside.
+            if span.start == 0 or syntax.word_at(span.start - 1) in (",", "("):
+                return phrase_at(syntax, noun, "source")
         if preposition == "according to" and syntax.lemma(noun) not in markers.STANDARDS:
             span = syntax.subtree(noun)
             # "Sort them according to colour" has no comma, and cites nobody.

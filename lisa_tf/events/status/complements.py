@@ -126,6 +126,10 @@ def _over_finite_clause(syntax: Syntax, governor: int, clause: Clause) -> Operat
         return op.PRESUPPOSES  # "That he lied shows how far he would go."
     if _is_result(syntax, governor):
         return op.CAUSES
+    if syntax.lemma(governor) == "have" and syntax.word_at(governor + 1) == "it":
+        subjects = (word.removesuffix("s") for word in syntax.child_words(governor, "nsubj"))
+        if not markers.LORE.isdisjoint(subjects):
+            return op.HEARSAY
     default = {"verb": op.SAYS, "other": op.PRESUPPOSES}.get(syntax.kinds[governor], op.HEARSAY)
     return look_up(governors.OF_A_CLAUSE, syntax, governor) or default
 

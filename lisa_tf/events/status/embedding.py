@@ -26,6 +26,8 @@ def of_adverbial(syntax: Syntax, clause: Clause, main: Stance, is_past: bool) ->
         return main.granted()  # "She tried to stop it by calling us."
     if name == "without" and main.negated and not main.is_rule and _is_bound(syntax, clause):
         return main.under(op.IMPLIES_NOT)  # "She never leaves without paying" says that she pays.
+    if name == "like" and syntax.lemma(syntax.heads[clause.word]) in markers.BEHAVING:
+        name = "as if"
     if name == "before" and _is_forestalled(syntax, clause):
         return main.granted().under(op.CONSIDERS)
     if operator := markers.SUBORDINATORS.get(name):

@@ -1,6 +1,6 @@
 """Applies the operators inside a clause: its adverbs, its conditions, its modal and its "not"."""
 
-from lisa_tf.events.sources import cited_by, is_writer
+from lisa_tf.events.sources import cited_by, is_disclaimer, is_writer
 from lisa_tf.events.status.clauses import read_clause
 from lisa_tf.events.status.complements import over_outer_subject
 from lisa_tf.events.status.lookup import is_condition, subordinator
@@ -19,10 +19,13 @@ def with_own_operators(syntax: Syntax, reading: Reading, in_contract: bool) -> R
     clause = reading.clause
     context = modified(syntax, clause.word, "advmod", reading.context)
     context = context.under(over_outer_subject(syntax, clause))
-    if context.is_asserted and _is_an_alternative(syntax, clause.word):
+    is_open = _is_an_alternative(syntax, clause.word) or _is_in_theory(syntax, clause.word)
+    if context.is_asserted and is_open:
         context = context.under(op.CONSIDERS)
     if (source := cited_by(syntax, clause.word)) and not is_writer(source):
         context = context._replace(is_reported=True, source=source)
+    elif any(is_disclaimer(syntax, other) for other in syntax.children(clause.word, "conj")):
+        context = context.under(op.OPINES)  # "... or so I thought", "... or so it is said"
     if conditions_of(syntax, clause.word) and not is_speech_act(syntax, clause):
         context = context._replace(is_dependent=True)
 
@@ -42,13 +45,20 @@ def with_own_operators(syntax: Syntax, reading: Reading, in_contract: bool) -> R
 
 def _is_an_alternative(syntax: Syntax, word: int) -> bool:
     """Whether a clause is one of "either he lied or he forgot", or that of "pay, or we sue"."""
-    if "or" not in syntax.words or not syntax.is_clause(word):
+    if "or" not in syntax.words or not syntax.is_clause(word) or is_disclaimer(syntax, word):
         return False
     first = syntax.first_conjunct(word)
     if "either" in syntax.child_words(first, "cc:preconj"):
         return True
     is_sentence = syntax.relations[first] == "root" and syntax.child(word, "nsubj") is not None
     return is_sentence and "or" in syntax.child_words(word, "cc")
+
+
+def _is_in_theory(syntax: Syntax, word: int) -> bool:
+    """Whether a clause starts with "in theory". "They agreed in principle" is still a fact."""
+    nouns = (noun for noun in syntax.children(word, "obl") if noun < word)
+    phrases = (" ".join(syntax.words[slice(*syntax.subtree(noun)[1:])]) for noun in nouns)
+    return not markers.ONLY_IN_THOUGHT.isdisjoint(phrases)
 
 
 def modified(syntax: Syntax, word: int, relation: str, stance: Stance) -> Stance:

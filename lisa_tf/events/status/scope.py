@@ -8,8 +8,9 @@ apply.
 from collections.abc import Mapping
 
 from lisa_tf.events.quotations import Quotation
-from lisa_tf.events.sources import is_writer, speaker_of
+from lisa_tf.events.sources import is_disclaimer, is_writer, speaker_of
 from lisa_tf.events.status import embedding
+from lisa_tf.events.status.captions import under_caption
 from lisa_tf.events.status.clauses import Clause, is_inverted, read_clause
 from lisa_tf.events.status.complements import is_denied, over_complement, over_noun
 from lisa_tf.events.status.lookup import subordinator
@@ -84,7 +85,8 @@ class Scope:
         governor, relation = syntax.heads[first], syntax.relations[first]
         if governor != ROOT and not joined and self._is_noun(word, relation):
             return self._read_noun(clause, governor, relation)
-        if joined and first in self.quoted and word not in self.quoted:
+        leaves_quotation = joined and first in self.quoted and word not in self.quoted
+        if leaves_quotation or is_disclaimer(syntax, word):
             reading = self._read_main(clause, ROOT)  # "Go," she said, and left.
         elif joined and subordinator(syntax, word) in ("", "to", "that"):
             reading = self._read_conjunct(clause, joined)
@@ -121,7 +123,7 @@ class Scope:
         handed = Stance()
         if governor != ROOT and self.quoted.get(word) is self.quoted.get(governor):
             handed = self._readings[governor].handed.granted()
-        handed = self._in_quotation(word, handed)
+        handed = self._in_quotation(word, under_caption(self.syntax, word, handed))
         is_a_topic = clause.subject is None and clause.form in ("gerund", "verbless")
         if self.is_label and is_a_topic and governor == ROOT:
             topic = handed.under(op.CONSIDERS)  # "Closing your account"

@@ -141,6 +141,27 @@ NOT_ORDERED = word_set("know like care understand remember want need mind")  # "
 STANDARDS = word_set(
     "plan schedule instruction direction taste need size age type preference ability rule custom"
 )
+# Before a colon, these tell what kind of statement follows. "Note" and "result" change nothing.
+CAPTIONS = word_table(
+    {
+        op.IMPLIES_NOT: "myth misconception fallacy",
+        op.HEARSAY: "rumor rumour claim allegation accusation gossip",
+        op.CONSIDERS: "hypothesis theory scenario risk assumption",
+        op.FORESEES: "prediction forecast",
+        op.AIMS: "goal aim objective plan proposal",
+    }
+)
+# Those whom a headline cites with no verb ("Police: Man robbed bank"), or a report with "per".
+INFORMANTS = word_set(
+    """police cop sheriff deputy deputies prosecutor official authorities source witness lawyer
+    attorney expert scientist researcher analyst critic activist regulator watchdog investigator
+    coroner spokesman spokeswoman spokesperson minister ministry military media report study studies
+    survey poll audit lawsuit suit complaint filing affidavit indictment memo"""
+)
+LORE = word_set("rumor rumour legend word story tradition gossip lore myth")  # "... has it that"
+# "Like" after these means "as if": "she acts like she owns it".
+BEHAVING = word_set("act behave talk treat spend live walk look sound feel")
+ONLY_IN_THOUGHT = word_set("in_theory in_principle")
 # In a list's lead-in, "to" after the object of these belongs to the verb: "allow others to:".
 TAKING_AN_OBJECT_AND_TO = word_set(
     "allow permit authorize authorise require ask encourage enable help cause instruct use entitle"
