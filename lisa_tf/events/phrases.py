@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lisa_tf.corpus.tags import Span
 from lisa_tf.events.tree_queries import ROOT, Syntax
-from lisa_tf.events.words.nouns import QUANTITIES
+from lisa_tf.events.words.nouns import NEGATIVE_PRONOUNS, QUANTITIES
 
 _PROPER = ("NNP", "PROPN")
 _RELATIVE_PRONOUNS = ("who", "whom", "which", "that")
@@ -47,18 +47,21 @@ class Phrase(NamedTuple):
         return syntax is self.syntax and any(s.start <= word < s.end for s in self.spans)
 
     def heads(self) -> list[Head]:
-        """Returns the head of each conjunct, looking through quantities such as "most of"."""
+        """Returns the head of each conjunct that takes part, looking through "most of"."""
         syntax, span = self.syntax, self.spans[0]
         inside = range(span.start, span.end)
         heads: list[Head] = []
         words = [syntax.head_of(span)]
         for word in words:
             words += [c for c in syntax.children(word, "conj") if c in inside]
-            if (counted := _what_is_counted(syntax, word)) is not None and counted in inside:
+            if _is_ruled_out(syntax, word, inside) and len(words) > 1:
+                continue
+            counted = _only_exception(syntax, word) or _what_is_counted(syntax, word)
+            if counted is not None and counted in inside:
                 words.append(counted)
             elif not any(head.start <= word < head.end for head in heads):
                 heads.append(_whole_name(syntax, word, inside))
-        return sorted(heads)
+        return sorted(heads) or [_whole_name(syntax, words[0], inside)]
 
     def head_text(self) -> str:
         """Returns the heads, joined with semicolons."""
@@ -101,6 +104,24 @@ def _what_is_counted(syntax: Syntax, word: int) -> int | None:
             return None
         return next(iter(_after_of(syntax, word)), None)
     return None
+
+
+def _is_ruled_out(syntax: Syntax, word: int, inside: range) -> bool:
+    """Whether a conjunct is the "Ann" of "Tom, not Ann" or of "not Ann but Tom"."""
+    negations = [c for c in syntax.children(word, "advmod", "cc") if syntax.words[c] == "not"]
+    has_not = any(syntax.word_at(c + 1) not in ("only", "just", "least") for c in negations)
+    if syntax.relations[word] == "conj":
+        return has_not or not {"rather", "instead"}.isdisjoint(syntax.child_words(word, "cc"))
+    others = (other for other in syntax.children(word, "conj") if other in inside)
+    return has_not and any("but" in syntax.child_words(other, "cc") for other in others)
+
+
+def _only_exception(syntax: Syntax, word: int) -> int | None:
+    """Returns "Ann" for "nobody" in "nobody but Ann"."""
+    if syntax.words[word] not in NEGATIVE_PRONOUNS and syntax.word_at(word - 1) != "no":
+        return None
+    nouns = syntax.children(word, "nmod")
+    return next((noun for noun in nouns if syntax.introducer(noun) in ("but", "except")), None)
 
 
 def _after_of(syntax: Syntax, word: int) -> list[int]:

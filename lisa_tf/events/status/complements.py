@@ -63,7 +63,7 @@ def over_outer_subject(syntax: Syntax, clause: Clause) -> Operator:
     if _follows_not(syntax, clause):
         return op.CONSIDERS
     if _follows_do(syntax, clause):
-        return op.IMPLIES if clause.is_past else op.CONSIDERS
+        return _over_what_was_done(syntax, clause)
     if subject is None or clause.form != "finite":
         return op.IMPLIES
     if "whether" in syntax.child_words(clause.word, "mark"):
@@ -92,6 +92,15 @@ def _follows_do(syntax: Syntax, clause: Clause) -> bool:
     return (
         verbs in (["is"], ["was"]) and syntax.tags[clause.word] == "VB" and clause.form == "finite"
     )
+
+
+def _over_what_was_done(syntax: Syntax, clause: Clause) -> Operator:
+    """Tells "what he did was resign" from "what he didn't do" and "what he meant to do"."""
+    before = syntax.words[: clause.auxiliaries[0]]
+    if before[-1:] == ["did"] and clause.is_past:
+        return op.IMPLIES_NOT if "never" in before[-2:] else op.IMPLIES
+    is_denied = before[-3:] in (["did", "not", "do"], ["did", "n't", "do"])
+    return op.IMPLIES_NOT if is_denied else op.CONSIDERS
 
 
 def _is_something_said(syntax: Syntax, noun: int) -> bool:

@@ -60,6 +60,8 @@ def of_relative(syntax: Syntax, clause: Clause, noun: int, outer: Stance) -> Sta
     Args:
         outer: The stance of the clause that the noun is in.
     """
+    if _is_a_cleft(syntax, noun, clause):
+        return outer  # "It was not Tom who broke it" denies that Tom broke it.
     if clause.form != "participle" and _is_anyone(syntax, noun, clause, outer):
         return outer.granted().under(op.SUPPOSES)
     if is_specific(syntax, noun) and syntax.words[noun] != "those":
@@ -112,6 +114,13 @@ def governs_an_event(syntax: Syntax, noun: int) -> bool:
     tables = governors.OF_AN_INFINITIVE, governors.OF_A_CLAUSE
     is_known = any(look_up(table, syntax, noun) for table in tables)
     return is_known or bool(look_up(gerunds.OF_A_GERUND_OR_NOUN, syntax, noun, "of"))
+
+
+def _is_a_cleft(syntax: Syntax, noun: int, clause: Clause) -> bool:
+    """Whether a sentence is like "it was Tom who left", and the noun takes part in the event."""
+    participants = syntax.children(clause.word, "nsubj", "nsubj:pass", "obj")
+    is_participant = any(syntax.tags[word] in ("WP", "WDT") for word in participants)
+    return is_participant and "it" in syntax.child_words(noun, "expl")
 
 
 def _is_anyone(syntax: Syntax, noun: int, clause: Clause, outer: Stance) -> bool:

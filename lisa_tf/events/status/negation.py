@@ -2,6 +2,7 @@
 
 from lisa_tf.events.tree_queries import SUBJECTS, Syntax
 from lisa_tf.events.words import markers
+from lisa_tf.events.words.nouns import NEGATIVE_PRONOUNS
 
 _OBLIQUES = ("obl", "obl:agent", "obl:tmod", "obl:npmod", "obl:unmarked")
 _AMOUNTS = ("a", "an", "one", "any", "all", "every", "everyone", "everybody", "everything", "even")
@@ -124,7 +125,10 @@ def _is_positive(syntax: Syntax, conjunct: int) -> bool:
 
 
 def _has_negative_determiner(syntax: Syntax, noun: int) -> bool:
-    if syntax.words[noun] in markers.NEGATIVE_PRONOUNS:
+    exceptions = (syntax.introducer(other) for other in syntax.children(noun, "nmod"))
+    if not {"but", "except"}.isdisjoint(exceptions):
+        return False  # "No guest except Ann came" says that Ann came.
+    if syntax.words[noun] in NEGATIVE_PRONOUNS:
         return not (_is_idiom(syntax, noun) or _is_part_of_a_name(syntax, noun))
     for word in syntax.children(noun, "det", "advmod", "nummod", "amod"):
         if syntax.words[word] == "more" and syntax.word_at(word - 1) == "no":

@@ -16,6 +16,9 @@ def sense_in_context(
     clause, stance = governor.clause, governor.stance
     lemma = syntax.lemma(clause.word)
     subject = "" if clause.subject is None else syntax.words[clause.subject]
+    is_an_example = syntax.words[: clause.word + 1] in (["say"], ["let", "'s", "say"])
+    if is_an_example and operator is op.SAYS:
+        return op.CONSIDERS  # "Say you lose your card."
     if operator is op.ALLOWS and _is_enabling(syntax, clause):
         operator = op.IS_ABLE
     if operator.in_past and is_past and stance.is_asserted:

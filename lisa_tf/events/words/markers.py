@@ -102,7 +102,6 @@ NEGATIONS = word_set("not n't nt never neither nor cannot nowhere")
 NEARLY_NEGATIVE = word_set(
     "hardly barely scarcely rarely seldom little without longer more nothing none"
 )
-NEGATIVE_PRONOUNS = word_set("nobody noone nothing none neither nowhere")
 # "Not only" adds to what it says. So do the others, unless they follow an order or a modal.
 ONLY = word_set("only just merely simply solely")
 # "No" with these nouns negates its clause even from a prepositional phrase: "at no time".

@@ -73,3 +73,5 @@ SHARING_AN_OBJECT = word_set(
     """read write cook bake paint wash clean dry check test print sign mix cut open study plan film
     record edit teach sell buy hunt sing draw"""
 )
+
+NEGATIVE_PRONOUNS = word_set("nobody noone nothing none neither nowhere")
