@@ -15,6 +15,7 @@ Update = Sequence[Sequence[Sentence]]
 
 CHARACTERS_PER_TOKEN = 8
 """In labelling, long words count as several tokens, since a transformer splits them into many."""
+_MOST_PIECES_PER_WORD = 4  # In a training batch, padding included.
 _LIKELY_PIECE = re.compile(r"[^\W\d_]{1,12}|\d{1,3}|\S")
 
 
@@ -93,3 +94,17 @@ def labelling_size(sentence: Sentence) -> int:
 def size_in_pieces(sentence: Sentence) -> int:
     """Estimates a sentence's subwords. Batching by this halves a transformer's padding."""
     return max(labelling_size(sentence), len(_LIKELY_PIECE.findall(" ".join(sentence.words))))
+
+
+def split_by_pieces(update: Update) -> Update:
+    """Splits each batch that a transformer would pad to many times its size.
+
+    Training batches are cut by words. One URL among 400 one-word sentences pads them all to its
+    number of subwords, which in a large transformer takes 10 GB. The update stays the same.
+    """
+    batches: list[Sequence[Sentence]] = []
+    for batch in update:
+        most = _MOST_PIECES_PER_WORD * len(batch) * max(map(len, batch))
+        groups = list(Batching(most).group(batch, range(len(batch)), size_in_pieces))
+        batches += [batch] if len(groups) == 1 else [[batch[n] for n in group] for group in groups]
+    return batches

@@ -17,7 +17,7 @@ from lisa_tf.features.labels import Labels
 from lisa_tf.keras_base import Layer, run_as_call
 from lisa_tf.layers.biaffine import RelationScorer
 from lisa_tf.layers.embedders.base import lengths_of, mask_of_words
-from lisa_tf.layers.embedders.transformer import TUNED_LAYERS
+from lisa_tf.layers.embedders.transformer import TUNED_LAYERS, Transformer
 from lisa_tf.layers.syntax.base import SyntaxEncoder
 from lisa_tf.models import losses
 from lisa_tf.models.featurizer import Featurizer, straighten_quotes
@@ -103,6 +103,11 @@ class Model(Layer, keras.Model):
     ) -> tf.Tensor:
         """Returns `[frames, tokens, tags]` logits. With a lexicon it gets `[frames]` rolesets."""
         raise NotImplementedError
+
+    @property
+    def reads_pieces(self) -> bool:
+        """Whether it has a transformer, whose work goes by subwords and not by words."""
+        return any(isinstance(layer, Transformer) for layer in self._flatten_layers())
 
     def encoder_layers(self) -> list[Layer]:
         """Returns the layers that the benchmark counts as the encoder."""

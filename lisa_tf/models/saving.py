@@ -77,7 +77,7 @@ def save_model(
         digest = checksum(beside / WEIGHTS)
         manifest["borrows"] = {"folder": beside.name, "checksum": digest, "arrays": names}
     (directory / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
-    (directory / WEIGHTS).write_bytes(safetensors.numpy.save(arrays))
+    _write_arrays(arrays, directory / WEIGHTS)
     for name, layer in _layers_with_assets(model):
         (directory / ASSETS / name).mkdir(parents=True)
         layer.save_assets(directory / ASSETS / name)
@@ -141,7 +141,18 @@ def build_model(config: dict[str, Any], directory: Path) -> Model:
 
 def save_variables(variables: Mapping[str, Any], path: Path, int8: bool = False) -> None:
     """Writes variables by name."""
-    path.write_bytes(safetensors.numpy.save(_to_arrays(variables, int8)))
+    _write_arrays(_to_arrays(variables, int8), path)
+
+
+def _write_arrays(arrays: dict[str, np.ndarray], path: Path) -> None:
+    """Streams them to the file. Built in memory first, a large checkpoint would take gigabytes."""
+    path.touch()
+    usual = path.stat().st_mode  # The library leaves a file that only its owner can read.
+    try:
+        safetensors.numpy.save_file(arrays, path)
+    except safetensors.SafetensorError as error:
+        raise OSError(f"cannot write {path} ({error})") from error
+    path.chmod(usual)
 
 
 def _to_arrays(variables: Mapping[str, Any], int8: bool) -> dict[str, np.ndarray]:

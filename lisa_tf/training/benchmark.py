@@ -27,7 +27,7 @@ from lisa_tf.models.frozen_cache import FrozenCache
 from lisa_tf.startup import INTRA_OP_THREADS
 from lisa_tf.training import Experiment
 from lisa_tf.training.data import TrainingData
-from lisa_tf.training.feeding import distribute
+from lisa_tf.training.feeding import distribute, fitted_to
 from lisa_tf.training.plans import UpdatePlan
 from lisa_tf.training.step import Trainer
 
@@ -95,7 +95,7 @@ def _time_training(
     strategy: tf.distribute.Strategy,
 ) -> tuple[float, int, int]:
     plan = UpdatePlan(sentences, experiment.batching, experiment.seed)
-    timed = list(islice(plan.updates(0), steps or plan.steps_per_epoch))
+    timed = list(fitted_to(model, islice(plan.updates(0), steps or plan.steps_per_epoch)))
     updates = timed[:1] * _WARM_UP + timed
     schedule = experiment.optimization.schedule
     trainer = Trainer(model, experiment.optimization, strategy)

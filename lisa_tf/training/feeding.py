@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from lisa_tf.corpus import Sentence
 from lisa_tf.features.batch import Batch, Totals, make_training_batch, soft_labels_of
-from lisa_tf.features.batching import Batching, Update
+from lisa_tf.features.batching import Batching, Update, split_by_pieces
 from lisa_tf.labeler.backends.live import batch_spec
 from lisa_tf.layers import HubElmo
 from lisa_tf.models import Model
@@ -68,6 +68,11 @@ def distribute(
         return dataset.prefetch(2 * local)
 
     return iter(strategy.distribute_datasets_from_function(make_dataset))
+
+
+def fitted_to(model: Model, updates: Iterable[Update]) -> Iterator[Update]:
+    """Yields the updates in batches whose memory is in proportion to their size."""
+    return map(split_by_pieces, updates) if model.reads_pieces else iter(updates)
 
 
 def _spec_of_vector(array: np.ndarray) -> tf.TensorSpec:

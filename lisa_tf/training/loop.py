@@ -25,7 +25,7 @@ from lisa_tf.training.cluster import Cluster
 from lisa_tf.training.data import TrainingData
 from lisa_tf.training.experiment import Experiment
 from lisa_tf.training.exporting import export_runs
-from lisa_tf.training.feeding import distribute
+from lisa_tf.training.feeding import distribute, fitted_to
 from lisa_tf.training.linker.experiment import LinkerExperiment
 from lisa_tf.training.linker.loop import train_linker
 from lisa_tf.training.run_directory import RunDirectory
@@ -221,7 +221,10 @@ class _Run:
         """Makes the remaining updates, yielding after each."""
         first, schedule = self.progress.step, self.experiment.optimization.schedule
         # The input pipeline runs ahead of this loop, so each has its own copy of the plan.
-        updates, fed = (islice(self.plan.updates(first), self.total - first) for _ in range(2))
+        updates, fed = (
+            fitted_to(self.model, islice(self.plan.updates(first), self.total - first))
+            for _ in range(2)
+        )
         strategy, batching = self.cluster.strategy, self.experiment.batching
         batches = distribute(fed, strategy, self.cache, batching, self.model, self.has_soft_labels)
         loss = words = seconds = 0.0

@@ -119,8 +119,8 @@ class RunDirectory(Run):
         try:
             yield
         except (OSError, tf.errors.OpError) as error:
-            is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-            if not (is_full or os.strerror(errno.ENOSPC) in str(error)):
+            # Errors from TensorFlow and safetensors have the system's message, but not its number.
+            if not any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT)):
                 raise
             last = self.newest_checkpoint()
             left = f"{last} is whole, and the same command resumes" if last else "then start again"

@@ -1,4 +1,5 @@
-from itertools import islice
+from collections import Counter
+from itertools import chain, islice
 
 import numpy as np
 import pytest
@@ -12,7 +13,12 @@ from lisa_tf.decoding.transitions import (
     with_transition_file,
 )
 from lisa_tf.errors import CorpusError
-from lisa_tf.features.batching import Batching, labelling_size, size_in_pieces
+from lisa_tf.features.batching import (
+    Batching,
+    labelling_size,
+    size_in_pieces,
+    split_by_pieces,
+)
 from lisa_tf.training.plans import UpdatePlan
 
 
@@ -80,3 +86,14 @@ def test_a_transformer_does_not_get_dates_in_a_batch_of_plain_words():
     sentences = [Sentence(("Hi",)), Sentence(("08/16/2000",))] * 4
     groups = Batching(tokens=24).group(sentences, range(8), size_in_pieces)
     assert list(groups) == [[0, 2, 4, 6], [1, 3, 5, 7]]
+
+
+def test_a_url_does_not_pad_a_whole_training_batch_to_its_subwords():
+    url = Sentence(("http://example.org/" + "a/1?" * 25,))
+    greetings = [Sentence((f"Hi{'!' * (n % 3)}",)) for n in range(399)]
+    usual = [Sentence(("Dogs", "bark", ".")), Sentence(("Cats", "purr"))]
+    *parts, last = split_by_pieces([[*greetings[:7], url, *greetings[7:]], usual])
+    assert last is usual
+    assert Counter(chain(*parts)) == Counter([url, *greetings])
+    assert len(parts) == 2
+    assert all(len(part) * max(map(size_in_pieces, part)) <= 1600 for part in parts)

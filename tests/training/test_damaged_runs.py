@@ -4,9 +4,9 @@ import errno
 import json
 import os
 import shutil
-from pathlib import Path
 
 import pytest
+import safetensors.numpy
 import support
 import tiny_models
 
@@ -44,16 +44,13 @@ def test_after_a_damaged_checkpoint_and_a_full_disk_a_run_ends_as_it_would_have(
 ):
     assert {path.name for path in (run / "checkpoints").iterdir()} == {"step-90", "step-120"}
     (run / "checkpoints/step-120/progress.json").write_text('{"step": 1')
-    write_bytes = Path.write_bytes
 
-    def fill_the_disk(path, data):
-        if path.name != "state.safetensors":
-            return write_bytes(path, data)
-        write_bytes(path, data[:100])
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    def fill_the_disk(arrays, path):
+        path.write_bytes(safetensors.numpy.save(arrays)[:100])
+        raise safetensors.SafetensorError(f"I/O error: {os.strerror(errno.ENOSPC)} (os error 28)")
 
     with monkeypatch.context() as patch, support.eagerly(), interrupt_at(91):
-        patch.setattr(Path, "write_bytes", fill_the_disk)
+        patch.setattr(safetensors.numpy, "save_file", fill_the_disk)
         said = resume(run, 2)
     assert "checksum differs). Using step-90" in said
     assert "the disk is full" in said
@@ -61,6 +58,10 @@ def test_after_a_damaged_checkpoint_and_a_full_disk_a_run_ends_as_it_would_have(
     assert [path.name for path in (run / "checkpoints").iterdir()] == ["step-90"]
     assert "Resuming from step 90" in resume(run)
     assert files_of(run) == files_of(trained)
+
+
+def test_weights_can_be_read_by_whoever_can_read_the_rest(run):
+    assert len({path.stat().st_mode for path in (run / "checkpoints/step-120").iterdir()}) == 1
 
 
 def test_damaged_weights_are_passed_over_and_with_no_whole_checkpoint_nothing_is_touched(run):

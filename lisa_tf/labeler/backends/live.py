@@ -11,7 +11,6 @@ from lisa_tf.features.batching import labelling_size, size_in_pieces
 from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.backends.graph_tokenizer import find_words
 from lisa_tf.labeler.backends.tensorflow_threads import WarmUp
-from lisa_tf.layers import Transformer
 from lisa_tf.models.frozen_cache import FrozenCache
 from lisa_tf.models.model import Model
 
@@ -69,7 +68,6 @@ def live_labeler(
     model: Model, threads: int | None = None, quick_start: bool = False, with_states: bool = False
 ) -> Labeler:
     """Returns a labeler whose batches suit `model`."""
-    reads_pieces = any(isinstance(layer, Transformer) for layer in model._flatten_layers())
-    size = size_in_pieces if reads_pieces else labelling_size
+    size = size_in_pieces if model.reads_pieces else labelling_size
     backend = LiveBackend(model, quick_start=quick_start, with_states=with_states)
     return Labeler(backend, size=size, threads=threads)
