@@ -19,6 +19,7 @@ from lisa_tf.decoding.light.chain import Chain
 from lisa_tf.decoding.transitions import bio_transitions
 from lisa_tf.export.onnx import add_light_form
 from lisa_tf.features.batch import soft_labels_of
+from lisa_tf.training.distillation.packed_ensemble import PackedEnsemble
 from lisa_tf.training.distillation.teacher import open_teacher
 from lisa_tf.training.distillation.terse import tersely
 
@@ -89,6 +90,29 @@ def test_a_teacher_has_the_same_runners_up_on_both_runtimes(flagship, tmp_path):
         for kind, frame, word, label, _ in one.runners_up:
             own = one.frames[frame]
             assert label != {"head": one.heads[word], "tag": own.tags[word]}.get(kind, own.roleset)
+
+
+def test_an_ensemble_of_packed_teachers_agrees_with_kerass(flagship, tmp_path):
+    members = [tmp_path / "first", tmp_path / "second"]
+    models.save_model(flagship, members[0])
+    models.save_model(tiny_models.shaken(models.load_model(members[0]), 0.2), members[1])
+    words = ("Then", "she", "turned", "the", "lamp", "down")
+    # In Keras each member's roles read its own tree, so roles are compared on a given one.
+    relations = tuple(flagship.labels.relations[:1]) * len(words)
+    requests = [Sentence(words), Sentence(words, None, (3, 3, 0, 5, 3, 3), relations, (Frame(2),))]
+    live = list(open_teacher(members).annotate(requests))
+    for member in members:
+        add_light_form(member)
+    teacher = open_teacher(members)
+    assert isinstance(teacher.backend._backend, PackedEnsemble)
+    light = list(teacher.annotate(requests))
+    assert light[0].heads == live[0].heads
+    scores = [{frame.predicate: frame.score for frame in s[0].frames} for s in (light, live)]
+    assert scores[0] == pytest.approx(scores[1], abs=1e-4)
+    assert light[1].frames == live[1].frames
+    chances = [{found[:4]: found.probability for found in s[1].runners_up} for s in (light, live)]
+    assert chances[0] == pytest.approx(chances[1], abs=0.002)
+    assert light[1].runners_up != next(open_teacher(members[0]).annotate(requests[1:])).runners_up
 
 
 def test_a_statement_becomes_a_headline_with_the_same_roles():

@@ -38,11 +38,13 @@ class Encoded(NamedTuple):
 
     Attributes:
         known: The features and the graphs' outputs, by name.
+        others: In an ensemble, the `Encoded` of each further member.
     """
 
     words: Sentences
     known: Arrays
     trees: Trees
+    others: tuple[Any, ...] = ()
 
 
 class LightBackend:
@@ -120,24 +122,35 @@ class LightBackend:
 
     def encode(self, batch: Batch) -> Encoded:
         """Runs the graphs of words and of trees, and the search between them."""
+        words, known = self.read_words(batch)
+        return self.read_trees(words, known, self.find_trees(batch, known))
+
+    def read_words(self, batch: Batch) -> tuple[Sentences, Arrays]:
+        """Returns the words as the model reads them, and all that the graph of words knows."""
         mask = np.arange(batch.words.shape[1]) < batch.lengths[:, None]
         rows = zip(batch.words.tolist(), batch.lengths, strict=True)
         words = [list(map(self._repaired, row[:length])) for row, length in rows]
         known = self._read(words, mask, batch)
-        known |= self._networks["words"](known)
-        heads = batch.heads
-        if "arcs" in known:
-            is_given = heads[:, 0] >= 0
-            own = best_trees(known["arcs"], np.where(is_given, 0, batch.lengths))
-            heads = np.where(is_given[:, None], heads, own)
-        trees = Trees(heads)
+        return words, known | self._networks["words"](known)
+
+    @staticmethod
+    def find_trees(batch: Batch, known: Arrays) -> Trees:
+        """Returns each sentence's given tree, or else the best one."""
+        if "arcs" not in known:
+            return Trees(batch.heads)
+        is_given = batch.heads[:, 0] >= 0
+        own = best_trees(known["arcs"], np.where(is_given, 0, batch.lengths))
+        return Trees(np.where(is_given[:, None], batch.heads, own))
+
+    def read_trees(self, words: Sentences, known: Arrays, trees: Trees) -> Encoded:
+        """Runs the graph of trees, if the model has one."""
         if "trees" in self._networks:
-            known |= self._networks["trees"](known, trees)
+            known = known | self._networks["trees"](known, trees)
         return Encoded(words, known, trees)
 
     def score_frames(self, encoded: Encoded, frames: np.ndarray) -> Arrays:
         """Runs the graph of frames, for `[frames, 2]` pairs of a sentence and a position."""
-        _, known, trees = encoded
+        known, trees = encoded.known, encoded.trees
         offers = self._rolesets.offer(known, frames) if self._rolesets else {}
         features = Frames(frames, known["sentence_lengths"], trees)
         return offers | self._networks["frames"](known | offers, features, trees)
@@ -168,7 +181,7 @@ class LightBackend:
         self, is_predicate: np.ndarray, chances: np.ndarray, encoded: Encoded
     ) -> Arrays:
         """Returns outputs `[batch, slots, ...]`, with each sentence's frames first in its row."""
-        words, known, trees = encoded
+        words, known, trees, _ = encoded
         all_frames, tokens = np.argwhere(is_predicate), is_predicate.shape[1]
         slots = np.cumsum(is_predicate, 1) - 1
         shape = (len(words), slots.max() + 1)

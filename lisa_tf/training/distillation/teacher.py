@@ -17,16 +17,19 @@ from lisa_tf.labeler.loading import light_labeler
 from lisa_tf.models import load_model
 from lisa_tf.storage.finding import Models, saved_models
 from lisa_tf.storage.light_form import has_light_form
+from lisa_tf.training.distillation.packed_ensemble import PackedEnsemble, can_run_packed
 
 MOST_RUNNERS_UP = 3
 LEAST_PROBABILITY = 0.01
 
 
 def open_teacher(teacher: Models) -> Labeler:
-    """Returns a labeler whose sentences have `runners_up`. A packed model runs its light form."""
+    """Returns a labeler whose sentences have `runners_up`. Packed models run their light forms."""
     first, *others = saved_models(teacher)
-    if not others and has_light_form(first):
-        backend = LightBackend(first, with_scores=True)
+    if can_run_packed([first, *others]) if others else has_light_form(first):
+        backend = (
+            PackedEnsemble([first, *others]) if others else LightBackend(first, with_scores=True)
+        )
         labeler = light_labeler(backend)
         labeler.backend = WithRunnersUp(backend, backend.decoder)
     else:
