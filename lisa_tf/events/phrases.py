@@ -7,6 +7,7 @@ from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words.nouns import NEGATIVE_PRONOUNS, QUANTITIES
 
 _PROPER = ("NNP", "PROPN")
+_ADDING = ("only", "just", "merely", "simply", "solely", "alone", "least")  # After "not".
 _RELATIVE_PRONOUNS = ("who", "whom", "which", "that")
 _PARTS_OF_A_NOUN_PHRASE = (
     *("det", "amod", "compound", "flat", "nummod", "nmod:poss", "nmod:desc", "nmod"),
@@ -109,7 +110,7 @@ def _what_is_counted(syntax: Syntax, word: int) -> int | None:
 def _is_ruled_out(syntax: Syntax, word: int, inside: range) -> bool:
     """Whether a conjunct is the "Ann" of "Tom, not Ann" or of "not Ann but Tom"."""
     negations = [c for c in syntax.children(word, "advmod", "cc") if syntax.words[c] == "not"]
-    has_not = any(syntax.word_at(c + 1) not in ("only", "just", "least") for c in negations)
+    has_not = any(syntax.word_at(c + 1) not in _ADDING for c in negations)
     if syntax.relations[word] == "conj":
         return has_not or not {"rather", "instead"}.isdisjoint(syntax.child_words(word, "cc"))
     others = (other for other in syntax.children(word, "conj") if other in inside)

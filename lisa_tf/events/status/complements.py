@@ -96,11 +96,12 @@ def _follows_do(syntax: Syntax, clause: Clause) -> bool:
 
 def _over_what_was_done(syntax: Syntax, clause: Clause) -> Operator:
     """Tells "what he did was resign" from "what he didn't do" and "what he meant to do"."""
-    before = syntax.words[: clause.auxiliaries[0]]
-    if before[-1:] == ["did"] and clause.is_past:
-        return op.IMPLIES_NOT if "never" in before[-2:] else op.IMPLIES
-    is_denied = before[-3:] in (["did", "not", "do"], ["did", "n't", "do"])
-    return op.IMPLIES_NOT if is_denied else op.CONSIDERS
+    verbs = (n for n in range(clause.auxiliaries[0]) if syntax.words[n] in ("do", "did"))
+    do = max(verbs, default=0)
+    is_denied = syntax.word_at(do - 1) in markers.NOT
+    if not clause.is_past or (syntax.words[do] == "do" and syntax.word_at(do - 2) != "did"):
+        return op.CONSIDERS
+    return op.IMPLIES_NOT if is_denied else op.IMPLIES
 
 
 def _is_something_said(syntax: Syntax, noun: int) -> bool:
