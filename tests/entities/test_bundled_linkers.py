@@ -11,7 +11,7 @@ import pytest
 import support
 
 import lisa_tf
-from lisa_tf.documents import spool, spooled_sentences
+from lisa_tf.documents import spooled_sentences
 from lisa_tf.events import mended_trees
 from lisa_tf.events.entities.cells import ENTITY_COLUMNS
 from lisa_tf.storage.finding import BUNDLED_FOLDERS
@@ -121,7 +121,6 @@ def test_a_long_document_is_kept_on_disk_and_gives_the_same_rows(labeler, monkey
     rows = labeler.events(documents, arguments=True)
     monkeypatch.setattr(spooled_sentences, "MOST_IN_MEMORY", 2)
     monkeypatch.setattr(mended_trees, "RECENT_SENTENCES", 1)
-    monkeypatch.setattr(spool, "_IN_MEMORY", 1)
     spooled = list(labeler.label_documents(documents))
     assert [type(one.sentences) is tuple for one in spooled] == [False, True, False]
     assert spooled == in_memory

@@ -68,6 +68,21 @@ def test_the_light_set_labels_and_scores_and_says_how_to_get_the_rest(tmp_path):
         assert (refused.returncode, refused.stderr.count("pip install .")) == (2, 1)
 
 
+def test_forks_read_a_spool_at_the_same_time():
+    code = """if True:
+        import multiprocessing
+        from lisa_tf.documents.spool import Spool
+        spool, items = Spool(), [str(n) * 999 for n in range(3000)]
+        for item in items:
+            spool.append(item)
+        def read(_):
+            return list(spool) == items
+        with multiprocessing.get_context("fork").Pool(4) as pool:
+            print(all(pool.map(read, range(8))))
+    """
+    assert support.python(code) == "True\n"
+
+
 def test_a_warm_labeler_works_after_a_fork():
     assert support.python(FORK, *TEXTS) == "True\n"
 
