@@ -3,7 +3,7 @@
 from lisa_tf.events.status.clauses import Clause, question_word
 from lisa_tf.events.status.gerunds import over_gerund
 from lisa_tf.events.status.infinitives import over_infinitive
-from lisa_tf.events.status.lookup import is_condition, look_up, subordinator
+from lisa_tf.events.status.lookup import is_condition, is_something_said, look_up, subordinator
 from lisa_tf.events.status.stance import Operator
 from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import gerunds, governors, markers
@@ -48,13 +48,22 @@ def over_noun(syntax: Syntax, governor: int, noun: int, relation: str) -> Operat
     preposition = subordinator(syntax, noun)
     if (operator := markers.SUBORDINATORS.get(preposition)) in (op.EXCLUDES, op.SUPPOSES):
         return operator
+    if _is_marked_by(syntax, noun, "barring", "absent"):
+        return op.CONSIDERS
+    if preposition.endswith("of") and _is_marked_by(syntax, noun, "ahead"):
+        return op.FORESEES
+    is_project = syntax.words[noun].removesuffix("s") in governors.PROJECTS
+    if is_project and _is_on_hold(syntax, governor):
+        return op.CONSIDERS
     if relation in ("obl", "nmod"):
-        return look_up(gerunds.OF_A_GERUND_OR_NOUN, syntax, governor, preposition or "-")
-    if _is_something_said(syntax, noun):
+        return _look_up_noun(syntax, governor, is_project, preposition or "-")
+    if is_something_said(syntax, noun):
         return None
+    if relation == "obj" and syntax.lemma(governor) == "escape" and governor + 1 == noun:
+        return op.IMPLIES_NOT  # "Escaped injury", unlike "escaped the explosion".
     is_described = relation == "nsubj" and syntax.kinds[governor] == "adjective"
     is_governed = relation in ("obj", "nsubj:pass") or is_described
-    return look_up(gerunds.OF_A_GERUND_OR_NOUN, syntax, governor) if is_governed else None
+    return _look_up_noun(syntax, governor, is_project) if is_governed else None
 
 
 def over_outer_subject(syntax: Syntax, clause: Clause) -> Operator:
@@ -77,6 +86,25 @@ def is_denied(syntax: Syntax, noun: int) -> bool:
     verb = syntax.heads[noun]
     is_object = syntax.relations[noun] == "obj" and verb != ROOT
     return is_object and look_up(governors.OF_A_CLAUSE, syntax, verb) is op.DENIES
+
+
+def _look_up_noun(
+    syntax: Syntax, governor: int, is_project: bool, preposition: str = ""
+) -> Operator | None:
+    own = look_up(gerunds.OF_A_PROJECT, syntax, governor, preposition) if is_project else None
+    return own or look_up(gerunds.OF_A_GERUND_OR_NOUN, syntax, governor, preposition)
+
+
+def _is_marked_by(syntax: Syntax, noun: int, *words: str) -> bool:
+    """Whether a noun's phrase starts with or follows one of `words`. The parser gives both."""
+    start = syntax.subtree(noun).start
+    return syntax.word_at(start - 1) in words or syntax.words[start] in words
+
+
+def _is_on_hold(syntax: Syntax, governor: int) -> bool:
+    """Whether a word is the verb of "put it on hold", or the noun of "it is on ice"."""
+    nouns = (governor, *syntax.children(governor, "obl", "xcomp"))
+    return any(syntax.words[n] in ("hold", "ice") and syntax.word_at(n - 1) == "on" for n in nouns)
 
 
 def _follows_not(syntax: Syntax, clause: Clause) -> bool:
@@ -102,11 +130,6 @@ def _over_what_was_done(syntax: Syntax, clause: Clause) -> Operator:
     if not clause.is_past or (syntax.words[do] == "do" and syntax.word_at(do - 2) != "did"):
         return op.CONSIDERS
     return op.IMPLIES_NOT if is_denied else op.IMPLIES
-
-
-def _is_something_said(syntax: Syntax, noun: int) -> bool:
-    """To refuse a request or deny a claim is no denial that it was made."""
-    return syntax.words[noun].removesuffix("s") in governors.THINGS_SAID
 
 
 def _over_finite_clause(syntax: Syntax, governor: int, clause: Clause) -> Operator:

@@ -1,7 +1,7 @@
 """The stance that reaches an adverbial clause, a relative clause or a noun from the word above."""
 
 from lisa_tf.events.status.clauses import Clause
-from lisa_tf.events.status.lookup import is_condition, look_up, subordinator
+from lisa_tf.events.status.lookup import is_condition, is_something_said, look_up, subordinator
 from lisa_tf.events.status.negation import is_negative
 from lisa_tf.events.status.stance import Stance
 from lisa_tf.events.tree_queries import Syntax
@@ -83,6 +83,7 @@ def of_noun(syntax: Syntax, noun: int, governor: int, relation: str, outer: Stan
     if relation == "nsubj" and verb in governors.MISCARRYING and _is_a_deal(syntax, noun, governor):
         return outer.negate()
     is_held = verb in governors.HOLDING or verb in governors.LOSING
+    is_held = is_held and not (verb == "deny" and is_something_said(syntax, noun))
     if is_held and relation in ("obj", "nsubj:pass") and governs_an_event(syntax, noun):
         return outer.negate(verb in governors.LOSING)
     if is_specific(syntax, noun) or (outer.is_asserted and not outer.negated):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from lisa_tf.events.status.clauses import Clause, is_inverted
 from lisa_tf.events.status.stance import Operator
 from lisa_tf.events.tree_queries import Syntax
-from lisa_tf.events.words import markers
+from lisa_tf.events.words import governors, markers
 from lisa_tf.events.words import operators as op
 
 _LONGEST_SUBORDINATOR = 4
@@ -44,6 +44,11 @@ def subordinator(syntax: Syntax, word: int) -> str:
             if name in markers.SUBORDINATORS or name in markers.TIMES:
                 return name
     return syntax.introducer(word)
+
+
+def is_something_said(syntax: Syntax, noun: int) -> bool:
+    """To refuse a request or deny a claim is no denial that it was made."""
+    return syntax.words[noun].removesuffix("s") in governors.THINGS_SAID
 
 
 def is_condition(syntax: Syntax, clause: Clause) -> bool:

@@ -1,6 +1,7 @@
 """Chooses among the senses of a governing word, by its tense, its subject and its own stance."""
 
 from lisa_tf.events.status.clauses import Clause
+from lisa_tf.events.status.lookup import look_up
 from lisa_tf.events.status.reading import Reading
 from lisa_tf.events.status.stance import Operator, Stance
 from lisa_tf.events.tree_queries import ROOT, Syntax
@@ -21,6 +22,8 @@ def sense_in_context(
         return op.CONSIDERS  # "Say you lose your card."
     if operator is op.ALLOWS and _is_enabling(syntax, clause):
         operator = op.IS_ABLE
+    if operator is op.PREVENTS and _is_refused(syntax, clause):
+        return operator  # "Refused to block it from closing" leaves open whether it closed.
     if operator.in_past and is_past and stance.is_asserted:
         # "Did not have to sell" leaves open whether it was sold.
         return operator if operator is op.HAS_TO and clause.is_negated else operator.in_past
@@ -57,6 +60,10 @@ def of_idiom(syntax: Syntax, governor: Reading, clause: Clause) -> Stance | None
         operator = governors.AFTER_CANNOT.get((syntax.lemma(above.word), clause.form))
         if operator and not syntax.children(above.word, "obj"):
             return governor.context.under(operator)
+    if syntax.words[above.word] == "forbid" and syntax.word_at(above.word - 1) in markers.INVOKED:
+        return governor.handed.under(op.AIMS_NOT)
+    if _is_high_time(syntax, above, clause):
+        return governor.handed.under(op.AIMS)
     if _is_far_from(syntax, above.word) and syntax.introducer(clause.word) == "that":
         return governor.stance.under(op.CONSIDERS)
     if clause.form == "gerund" and _is_a_struggle(syntax, clause.word - 1):
@@ -64,6 +71,23 @@ def of_idiom(syntax: Syntax, governor: Reading, clause: Clause) -> Stance | None
     if syntax.words[above.word] == "find" and syntax.words[clause.word] in ("attached", "enclosed"):
         return governor.stance.granted()  # "Please find attached" says that it is attached.
     return None
+
+
+def _is_refused(syntax: Syntax, clause: Clause) -> bool:
+    """Tells "declined to stop it", where nobody tried, from "failed to stop it"."""
+    above = syntax.heads[clause.word]
+    if clause.form != "infinitive" or above == ROOT:
+        return False
+    return look_up(governors.OF_AN_INFINITIVE, syntax, above) in (op.REFUSES, op.CHOOSES)
+
+
+def _is_high_time(syntax: Syntax, above: Clause, clause: Clause) -> bool:
+    """Tells "it is time he paid" from "it was the time he paid" and "it was time that healed"."""
+    if clause.form != "finite" or clause.subject is None or syntax.tags[clause.subject] == "WDT":
+        return False
+    noun = above.word
+    is_bare = syntax.words[noun] == "time" and not syntax.children(noun, "det", "nmod:poss")
+    return is_bare and "it" in syntax.child_words(noun, "nsubj", "expl")
 
 
 def _is_far_from(syntax: Syntax, word: int) -> bool:

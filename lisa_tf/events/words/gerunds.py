@@ -39,7 +39,9 @@ OF_A_GERUND_OR_NOUN = word_table(
             danger_of prospect_of idea_of way_of mull weigh ponder envisage envision dread fear_of
             threat_of likelihood_of probability_of option_of potential_for eligible_for suitable_for
             subject_to vote_on delay postpone defer put_off talks_on negotiation_on
-            negotiations_on""",
+            negotiations_on contingent_on contingent_upon conditional_on conditional_upon
+            hinge_on""",
+        op.GENERALIZES: "face depend_on depend_upon dependent_on dependent_upon",
         op.IS_ABLE: "capable_of enable",
         op.IS_UNABLE: "incapable_of",
         op.MAY_NOT_HAPPEN: "rule_out",
@@ -96,6 +98,21 @@ OF_A_GERUND = word_table(
         op.WANTS: """fancy work_on focus_on keen_on bent_on intent_on dedicate_to devote_to
             decide_on agree_to interest_in""",
         op.WANTS_NOT: "wary_of averse_to",
+    }
+)
+
+# These govern only one of `governors.PROJECTS`: "rejected the SALE", but not "the decision".
+OF_A_PROJECT = word_table(
+    {
+        op.REFUSES: """reject abandon drop ditch turn_down vote_down strike_down throw_out
+            walk_away_from withdraw_from give_up halt kill nix scuttle scupper torpedo derail""",
+        op.WANTS: """back support endorse offer agree agree_to agree_on pursue champion support_for
+            case_for""",
+        op.WANTS_NOT: "fight resist challenge contest opposition_to campaign_against",
+        op.CONSIDERS: """review examine discuss debate negotiate study explore assess suspend freeze
+            pause stall near approach close_to talks_over talks_about talks_for deadline_for
+            date_for money_for funds_for funding_for approval_for permission_for permit_for
+            preparation_for preparations_for""",
     }
 )
 

@@ -205,3 +205,8 @@ DEALS = word_set(
     """sale purchase merger takeover acquisition buyout deal agreement settlement transfer payment
     delivery booking move appointment rescue bailout"""
 )
+# These are talked of long before they happen, and often never do.
+PROJECTS = DEALS | word_set(
+    """construction demolition expansion extension renovation redevelopment closure launch listing
+    flotation increase rise cut reduction investment relocation release extradition"""
+)

@@ -127,6 +127,9 @@ FREE_CHOICE = word_set(
     "any anyone anybody anything anywhere whoever whatever whichever wherever whenever"
 )
 DEFINITE = word_set("the this that these those both")
+# One of each makes a wish: "God forbid", "heaven help us".
+INVOKED = word_set("god heaven heavens lord allah")
+WISHED = word_set("forbid bless save help forgive grant protect preserve rest damn have keep")
 # Without a subject these are the writer's own words, and not orders: "Hope you are well".
 NOT_ORDERS = word_set("thank hope love wish guess appreciate bless recommend")
 SPEECH_ACTS = word_set("thank apologize apologise recommend suggest hope guess think wonder")
