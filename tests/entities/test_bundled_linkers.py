@@ -60,6 +60,13 @@ def test_a_story_gets_one_name_for_each_person(model):
     assert size < 5_000_000
 
 
+def test_a_speaker_goes_on_after_a_tag_unless_it_was_a_question(labeler):
+    goes_on = '"I fed the cat," said Ann. "Good," said Bob. "I washed the car."'
+    answers = '"I am home," said Ann. "Who fed the cat?" asked Bob. "I washed the car."'
+    own, other = (cells(labeler.events([text]), "source_entity") for text in (goes_on, answers))
+    assert own["wash"] == ("Bob",) != other["wash"]
+
+
 @pytest.mark.parametrize(
     ("text", "agents"),
     [

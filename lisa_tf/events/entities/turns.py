@@ -58,6 +58,8 @@ def find_turns(document: Document) -> list[Turn]:
     for quotation in _quotations_of(MendedTrees(sentences), blocks):
         before = turns[-1].quotations[-1].last[0] if turns else None
         is_near = before is not None and paragraphs[before] == paragraphs[quotation.first[0]]
+        if turns and len(document.text) < _LONGEST_PARAGRAPH and len(document.blocks or ()) < 2:
+            is_near = is_near or _resumes(turns[-1], quotation, sentences)
         if not is_near or len({turns[-1].tag, quotation.tag} - {None}) > 1:
             is_reply = bool(turns) and _replies(turns[-1], quotation, sentences, paragraphs)
             turns.append(Turn(is_reply=is_reply and not is_near))
@@ -104,6 +106,16 @@ def _quotations_of(sentences: MendedTrees, blocks: Sequence[int]) -> Iterator[Qu
             for side, (n, word) in enumerate((quotation.start, last))
         )
         yield Quoted(quotation.start, last, (start, end), tag)
+
+
+def _resumes(before: Turn, quotation: Quoted, sentences: Sequence[Sentence]) -> bool:
+    """Whether a quotation is like the second in `"Good," said Bob. "I washed it."`.
+
+    A short text of one paragraph may be a whole exchange, but a tag does not end a turn.
+    """
+    (last, end), tag = before.quotations[-1].last, before.tag
+    is_next = tag is not None and tag > (last, end) and quotation.first == (tag[0] + 1, 0)
+    return is_next and sentences[last].words[end - 1] != "?"
 
 
 def _replies(
