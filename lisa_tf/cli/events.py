@@ -16,11 +16,11 @@ from lisa_tf.corpus.propbank.meanings import load_meanings
 from lisa_tf.documents.document import Document
 from lisa_tf.documents.readers import read_source
 from lisa_tf.documents.readers.source import Source
-from lisa_tf.documents.spool import Spool
 from lisa_tf.errors import CorpusError, LisaError
 from lisa_tf.files import atomic_file
 from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.requests import report_errors
+from lisa_tf.spool import Spool
 from lisa_tf.views.event_table import EventTable
 from lisa_tf.views.event_writers import WRITERS
 

@@ -7,9 +7,9 @@ from operator import attrgetter
 from typing import Any, overload
 
 from lisa_tf.corpus.sentence import Sentence
-from lisa_tf.documents.spool import Spool
+from lisa_tf.spool import Spool
 
-MOST_IN_MEMORY = 1000
+MOST_IN_MEMORY = 300
 """The most sentences that a document holds in a tuple."""
 
 # An id is the caller's own object, which may not survive being written and read.

@@ -7,8 +7,8 @@ from typing import IO, Any
 import pyarrow
 import pyarrow.parquet
 
-from lisa_tf.documents.spool import Spool
 from lisa_tf.events import COLUMN_TYPES
+from lisa_tf.spool import Spool
 from lisa_tf.views.cells import to_text, without_surrogates
 from lisa_tf.views.event_table import EventTable, kept_columns
 

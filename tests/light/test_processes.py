@@ -71,7 +71,7 @@ def test_the_light_set_labels_and_scores_and_says_how_to_get_the_rest(tmp_path):
 def test_forks_read_a_spool_at_the_same_time():
     code = """if True:
         import multiprocessing
-        from lisa_tf.documents.spool import Spool
+        from lisa_tf.spool import Spool
         spool, items = Spool(), [str(n) * 999 for n in range(3000)]
         for item in items:
             spool.append(item)

@@ -12,7 +12,6 @@ from typing import Any
 from lisa_tf.corpus.propbank.meanings import load_meanings
 from lisa_tf.documents.libraries import needing_libraries
 from lisa_tf.documents.readers.source import Source
-from lisa_tf.documents.spool import Spool
 from lisa_tf.documents.tables import Outcome, Selection
 from lisa_tf.errors import CorpusError
 from lisa_tf.events import COLUMNS
@@ -22,6 +21,7 @@ from lisa_tf.labeler.jobs.runners import Runner, in_this_process
 from lisa_tf.labeler.jobs.task import Task
 from lisa_tf.labeler.labeler import Labeler
 from lisa_tf.progress import progress_bar
+from lisa_tf.spool import Spool
 from lisa_tf.views.event_writers import WRITERS
 
 logger = logging.getLogger(__name__)

@@ -14,9 +14,10 @@ T = TypeVar("T")
 
 
 class Spool(Generic[T]):
-    """Append all items, and then read them. Only this process and its forks can reach its file.
+    """Append all items, and then read them.
 
-    The file goes at the end of a `with` block, or else when the spool is no longer used.
+    Only this process and its forks can reach the file, so its records can be pickles. It goes at
+    the end of a `with` block, or else when the spool is no longer used.
     """
 
     def __init__(self) -> None:
