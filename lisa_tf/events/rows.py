@@ -1,6 +1,7 @@
 """Writes each event of a labelled document as a row."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from lisa_tf.corpus.propbank.meanings import Meanings
@@ -41,21 +42,27 @@ def events_of(
     Args:
         arguments: Add to each row a list of them, as `--format jsonl` does.
     """
+    return list(stream_events(document, meanings, arguments))
+
+
+def stream_events(
+    document: Document, meanings: Meanings | None = None, arguments: bool = False
+) -> Iterator[Event]:
+    """Yields what `events_of` returns, so that a novel's rows need not all be in memory."""
     meanings = meanings or Meanings()
     entities = EntityCells(document) if document.mentions else None
-    rows: list[Event] = []
+    first = 0  # The number of the sentence's first event.
     for drafts in find_events(document):
-        first = len(rows)
-        for draft in drafts:
+        for number, draft in enumerate(drafts, first):
             row = _row_of(draft, meanings)
             within = None if draft.within is None else first + draft.within
-            row.update(id=document.id, file=document.file, event=len(rows), within=within)
+            row.update(id=document.id, file=document.file, event=number, within=within)
             if entities:
                 row.update(entities.of(draft, row["start"]))
             if arguments:
                 row["arguments"] = [_describe(a, draft, meanings) for a in draft.arguments]
-            rows.append({**row, **document.metadata})
-    return rows
+            yield {**row, **document.metadata}
+        first += len(drafts)
 
 
 def _row_of(draft: Draft, meanings: Meanings) -> Event:

@@ -45,6 +45,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _WINDOW = 1024  # How many sentences are sorted by length. Two windows are under way at a time.
+_WORDS_WITH_VECTORS = 5000  # A window ends sooner if its words have vectors, to save memory.
 _CHARACTERS_AT_ONCE = 20_000  # About how much text is split into sentences in one go.
 _UNSEEN_SHARE = 0.2  # A warning is given if more of the supplied relations are unknown.
 
@@ -262,12 +263,15 @@ class Labeler:
             vectors: Give each sentence the `vectors` that `link` needs, if there is a linker.
         """
         run: Callable[[Batch], Any] = self.backend
+        windows = in_lists(sentences, _WINDOW)
         if vectors and self.linker:
             run = partial(self.linker.annotate, self.backend)
+            least = _WORDS_WITH_VECTORS // _WINDOW
+            windows = in_lists(sentences, _WORDS_WITH_VECTORS, lambda one: max(len(one), least))
         pool = ThreadPoolExecutor(self.batches_at_once)
         try:
             # While the pool works on one window, this thread reads the next and yields the last.
-            started = (self._start(window, pool, run) for window in in_lists(sentences, _WINDOW))
+            started = (self._start(window, pool, run) for window in windows)
             for answers in ahead(started, 1):
                 yield from answers
         finally:

@@ -67,7 +67,8 @@ def describe_documents(table: EventTable) -> Iterator[dict[str, Any]]:
     shared_columns = ("id", "file", *table.columns[len(COLUMNS) :])
     known_terms: set[tuple[str, str]] = set()
     earlier_sentences = event_count = 0
-    for document, rows in table.by_document(arguments=True):
+    for document, stream in table.by_document(arguments=True):
+        rows = list(stream)
         sentences = document.sentences or ()
         earlier_sentences = earlier_sentences if document.offset else 0
         events = []

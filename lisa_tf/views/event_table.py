@@ -6,7 +6,8 @@ from typing import Any
 
 from lisa_tf.corpus.propbank.meanings import Meanings
 from lisa_tf.documents.document import Document
-from lisa_tf.events import COLUMN_TYPES, COLUMNS, Event, events_of
+from lisa_tf.events import COLUMN_TYPES, COLUMNS, Event
+from lisa_tf.events.rows import stream_events
 
 # These hold missing values without turning a column of integers into floats.
 _PANDAS_TYPES = {str: "string", int: "Int64", float: "float64", bool: "boolean"}
@@ -53,20 +54,26 @@ class EventTable:
         """Yields the events of all documents."""
         return (row for _, rows in self.by_document(arguments) for row in rows)
 
-    def by_document(self, arguments: bool = False) -> Iterator[tuple[Document, list[Event]]]:
-        """Yields each document or part with its rows, which count from the whole's start."""
+    def by_document(self, arguments: bool = False) -> Iterator[tuple[Document, Iterator[Event]]]:
+        """Yields each document or part with its rows, which count from the whole's start.
+
+        A part's rows must be read to their end before the next part is asked for.
+        """
         names = kept_columns(self.keep)
         sentences = events = 0  # In the earlier parts of this document.
-        for document in self.documents:
-            kept = {new: document.metadata.get(old) for old, new in names.items()}
-            rows = events_of(replace(document, metadata=kept), self.meanings, arguments)
-            if document.offset:
-                rows = [_shifted(row, document.offset, sentences, events) for row in rows]
-            else:
+
+        def rows_of(document: Document) -> Iterator[Event]:
+            nonlocal sentences, events
+            if not document.offset:
                 sentences = events = 0
+            shifts = document.offset, sentences, events
             sentences += len(document.sentences or ())
-            events += len(rows)
-            yield document, rows
+            kept = {new: document.metadata.get(old) for old, new in names.items()}
+            for row in stream_events(replace(document, metadata=kept), self.meanings, arguments):
+                events += 1
+                yield _shifted(row, *shifts) if document.offset else row
+
+        return ((document, rows_of(document)) for document in self.documents)
 
     def collect(self, arguments: bool = False) -> Events:
         """Returns all rows."""

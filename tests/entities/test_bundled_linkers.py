@@ -137,6 +137,13 @@ def test_a_long_document_is_kept_on_disk_and_gives_the_same_rows(labeler, monkey
     assert labeler.events(documents, arguments=True) == rows
 
 
+def test_the_read_ahead_for_entities_is_bounded_in_words(labeler, monkeypatch):
+    monkeypatch.setattr("lisa_tf.labeler.labeler._WORDS_WITH_VECTORS", 30)
+    unread = iter(list(labeler.tokenize(["Ann fed the old grey cat in the barn ."] * 50)))
+    assert next(labeler.annotate(unread, vectors=True)).vectors is not None
+    assert len(list(unread)) == 50 - 2 * 3
+
+
 def test_no_entities_leaves_only_their_columns_empty():
     full, bare = (
         list(
