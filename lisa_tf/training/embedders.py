@@ -45,6 +45,7 @@ def transformer(
     frozen_layers: int = 0,
     piece_dropout: float = 0.0,
     hidden_units: int | None = None,
+    middle_layer: int | None = None,
 ) -> Embedder:
     """A BERT or a RoBERTa; see `load_transformer` and `Transformer`."""
     return load_transformer(
@@ -56,4 +57,5 @@ def transformer(
         dropout=dropout,
         frozen_layers=frozen_layers,
         piece_dropout=piece_dropout,
+        middle_layer=middle_layer,
     )

@@ -206,6 +206,15 @@ def test_a_failed_download_says_how_to_pass_a_local_copy():
         load_transformer("nobody/nothing")
 
 
+def test_a_middle_layer_follows_the_last(weights):
+    encoder = load_transformer(weights / "bert", fine_tune=True, middle_layer=1)
+    inputs = tf.constant([["the", "cat"]]), tf.constant([2])
+    states = encoder.layers_of(*inputs)
+    np.testing.assert_allclose(encoder(*inputs), np.dstack([states[:, :, -1], states[:, :, 1]]))
+    with pytest.raises(ConfigError, match=r"middle_layer is 9.\nUse a number from 1 to"):
+        load_transformer(weights / "bert", fine_tune=True, middle_layer=9)
+
+
 def test_the_highest_layers_can_be_dropped_and_the_lowest_frozen(weights):
     whole, cut = (load_transformer(weights / "bert", layers) for layers in (None, 1))
     inputs = tf.constant([["the", "cat"]]), tf.constant([2])

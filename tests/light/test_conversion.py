@@ -29,16 +29,16 @@ REVERSED = replace(support.LABELS, relations=support.LABELS.relations[::-1])
 CRF = models.Decoding(crf=True, own_roles=True, unique_roles=True)
 
 
-def on_transformer(folder, fine_tune, **settings):
-    parts = [load_transformer(folder, fine_tune=fine_tune), layers.Spelling(4, 64)]
-    inputs = layers.Concatenation(parts)
+def on_transformer(folder, fine_tune, middle_layer=None, **settings):
+    encoder = load_transformer(folder, fine_tune=fine_tune, middle_layer=middle_layer)
+    inputs = layers.Concatenation([encoder, layers.Spelling(4, 64)])
     return tiny_models.shaken(
         models.Flagship(support.LABELS, inputs, None, 8, 4, 4, 4, **settings), 0.2
     )
 
 
 MODELS = {
-    "flagship-tuned": lambda weights: on_transformer(weights / "bert", True, depth=2),
+    "flagship-tuned": lambda weights: on_transformer(weights / "bert", True, 1, depth=2),
     "flagship-frozen": lambda weights: on_transformer(
         weights / "xlm-roberta", False, straight_quotes=False
     ),

@@ -61,7 +61,7 @@ def _transformer(t: Tracer, layer: Transformer, number: str, training: bool) -> 
     mask = t.input_value(Stage.WORDS, f"{number}.mask", np.int32)
 
     def attend(block: TransformerBlock, rows: tf.Tensor, places: tf.Tensor) -> tf.Tensor:
-        attention, width = block.attention, layer.width
+        attention, width = block.attention, layer.architecture.width
         projections = attention.to_queries, attention.to_keys, attention.to_values
         padded = [t.value(tf.gather(projection(rows), grid)) for projection in projections]
         mixed = op("MultiHeadAttention", *padded, None, mask, num_heads=attention.num_heads)

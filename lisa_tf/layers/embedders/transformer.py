@@ -8,6 +8,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from lisa_tf.errors import ConfigError
 from lisa_tf.features.graph.pieces.base import Splitter
 from lisa_tf.features.graph.words import Pieces, pieces
 from lisa_tf.keras_base import Layer, Settings, register
@@ -51,6 +52,9 @@ class Transformer(Contextual):
         parse_heads: The (layer, head) pairs that `layers_of` injects a parse into.
         frozen_layers: When fine-tuning, leave this many of the lowest layers as they are.
         piece_dropout: When fine-tuning, the share of pieces whose embeddings are zeroed.
+        middle_layer: When fine-tuning, follow the last layer's state with that of this layer,
+            counted from 1. The top layers of a deep transformer make a few words into attention
+            sinks, whose states no longer say which words they are.
     """
 
     def __init__(
@@ -63,9 +67,13 @@ class Transformer(Contextual):
         parse_heads: Sequence[tuple[int, int]] = (),
         frozen_layers: int = 0,
         piece_dropout: float = 0.0,
+        middle_layer: int | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
+        if middle_layer is not None and middle_layer not in range(1, architecture.layers):
+            cure = f"Use a number from 1 to {architecture.layers - 1}, or None."
+            raise ConfigError(f"transformer.middle_layer is {middle_layer!r}", cure)
         self.architecture = sizes = architecture
         self.splitter = splitter
         self.fine_tune = fine_tune
@@ -74,6 +82,7 @@ class Transformer(Contextual):
         self.parse_heads = parse_heads
         self.frozen_layers = frozen_layers
         self.piece_dropout = piece_dropout
+        self.middle_layer = middle_layer
         self.featurize = partial(pieces, splitter, sizes.positions)
         self.drop_pieces = Dropout(piece_dropout, shared_axes=[2], rescale=False)
         self.pieces = Embedding(
@@ -94,7 +103,7 @@ class Transformer(Contextual):
 
     @property
     def width(self) -> int:
-        return self.architecture.width
+        return self.architecture.width * (2 if self.fine_tune and self.middle_layer else 1)
 
     def resources(self) -> list[Any]:
         return self.splitter.resources()
@@ -116,6 +125,8 @@ class Transformer(Contextual):
             return super().encode(features, training)
         layers = self.run_layers(features, training)
         record(TUNED_LAYERS, layers)
+        if self.middle_layer:
+            return tf.concat([layers[-1], layers[self.middle_layer]], -1)
         return layers[-1]
 
     @replaceable

@@ -103,7 +103,7 @@ CONDITIONS = (
     Condition(
         tuple(
             f"transformer.{name}"
-            for name in ("tune_pieces", "dropout", "frozen_layers", "piece_dropout")
+            for name in ("tune_pieces", "dropout", "frozen_layers", "piece_dropout", "middle_layer")
         ),
         lambda get: not get("transformer.fine_tune"),
         "It needs transformer.fine_tune = True.",
