@@ -18,7 +18,7 @@ from lisa_tf.corpus.tags import Span, argument_spans, legalize, to_tags
 from lisa_tf.decoding.light.chain import Chain
 from lisa_tf.decoding.transitions import bio_transitions
 from lisa_tf.export.onnx import add_light_form
-from lisa_tf.features.batch import soft_labels_of
+from lisa_tf.features.batch import make_batch, soft_labels_of
 from lisa_tf.training.distillation.packed_ensemble import PackedEnsemble
 from lisa_tf.training.distillation.teacher import open_teacher
 from lisa_tf.training.distillation.terse import tersely
@@ -96,17 +96,23 @@ def test_an_ensemble_of_packed_teachers_agrees_with_kerass(flagship, tmp_path):
     members = [tmp_path / "first", tmp_path / "second"]
     models.save_model(flagship, members[0])
     models.save_model(tiny_models.shaken(models.load_model(members[0]), 0.2), members[1])
+    members.append(members[0])
     words = ("Then", "she", "turned", "the", "lamp", "down")
     # In Keras each member's roles read its own tree, so roles are compared on a given one.
     relations = tuple(flagship.labels.relations[:1]) * len(words)
     requests = [Sentence(words), Sentence(words, None, (3, 3, 0, 5, 3, 3), relations, (Frame(2),))]
-    live = list(open_teacher(members).annotate(requests))
-    for member in members:
+    in_keras = open_teacher(members)
+    live = list(in_keras.annotate(requests))
+    for member in members[:2]:
         add_light_form(member)
     teacher = open_teacher(members)
     assert isinstance(teacher.backend._backend, PackedEnsemble)
     light = list(teacher.annotate(requests))
-    assert light[0].heads == live[0].heads
+    # Unknown words have equal scores, so the best trees may differ. The scores may not.
+    batch = make_batch([Sentence(words, heads=requests[1].heads)])
+    found, expected = teacher.backend(batch), in_keras.backend(batch)
+    np.testing.assert_allclose(*(tf.nn.softmax(x["arcs"]) for x in (found, expected)), atol=1e-4)
+    np.testing.assert_array_equal(found["relations"], expected["relations"])
     scores = [{frame.predicate: frame.score for frame in s[0].frames} for s in (light, live)]
     assert scores[0] == pytest.approx(scores[1], abs=1e-4)
     assert light[1].frames == live[1].frames

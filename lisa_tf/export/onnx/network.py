@@ -72,6 +72,7 @@ def network_outputs(
 
     word_states      `[batch, tokens, any]`; see `Encoding`.
     pos, relations   `[batch, tokens]` ids.
+    relation_logits  `[batch, tokens, relations]`, for an ensemble to average.
     odds             `[batch, tokens]`: the log-odds of being a predicate.
     arcs             `[batch, dependent, head]` logits.
     roles            `[frames, tokens, tags]` logits.
@@ -85,6 +86,7 @@ def network_outputs(
         "word_states": encoding.word_states,
         "pos": encoding.pos,
         "relations": encoding.parse.relations if model.relation_scorer else None,
+        "relation_logits": encoding.relation_logits,
         "odds": encoding.predicate_odds,
         "arcs": encoding.arcs,
         "roles": roles,

@@ -1,5 +1,6 @@
 """An ensemble of packed models on the light runtime, which is quicker than TensorFlow."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,24 +16,28 @@ from lisa_tf.storage.saved import read_manifest
 
 
 def can_run_packed(members: Sequence[Path]) -> bool:
-    """Whether all have a light form, find their own predicates and trees, and share their tags."""
+    """Whether all have a light form, find their own predicates and trees, and share labels."""
     if not all(map(has_light_form, members)):
         return False
     abilities = [read_manifest(member)["abilities"] for member in members]
-    tags = {tuple(read_form(member).description["decoder"]["tags"]) for member in members}
-    return len(tags) == 1 and all(one["parses"] and one["finds_predicates"] for one in abilities)
+    forms = [read_form(member).description for member in members]
+    labels = {(*form["decoder"]["tags"], *form["relations"]) for form in forms}
+    return len(labels) == 1 and all(one["parses"] and one["finds_predicates"] for one in abilities)
 
 
 class PackedEnsemble(LightBackend):
-    """Averages its members' scores of predicates, arcs and roles, as `Ensemble` does.
+    """Averages its members' scores of predicates, arcs, relations and roles, as `Ensemble` does.
 
-    All members' roles read the one tree that the averaged arcs give. The POS tags, the relations
-    and the rolesets are the first member's.
+    All members' roles read the one tree that the averaged arcs give. The POS tags and the rolesets
+    are the first member's. A member that is listed twice counts twice, but runs once.
     """
 
     def __init__(self, members: Sequence[Path]) -> None:
-        super().__init__(members[0], with_scores=True)
-        self._others = [LightBackend(member) for member in members[1:]]
+        counts = Counter(members)
+        first, *others = counts
+        super().__init__(first, with_scores=True)
+        self._others = list(map(LightBackend, others))
+        self._weights = np.array(list(counts.values()), np.float32)
         self.decoder = _mean_decoder([read_form(one).description["decoder"] for one in members])
 
     def encode(self, batch: Batch) -> Encoded:
@@ -40,17 +45,25 @@ class PackedEnsemble(LightBackend):
         others = [member.read_words(batch) for member in self._others]
         # The mean of logits differs from that of log-probabilities only by a constant in each row.
         for name in ("odds", "arcs"):
-            known[name] = np.mean([known[name], *(theirs[name] for _, theirs in others)], 0)
+            known[name] = self._mean([known[name], *(theirs[name] for _, theirs in others)])
         trees = self.find_trees(batch, known)
         pairs = zip(self._others, others, strict=True)
         encoded = tuple(member.read_trees(*read, trees) for member, read in pairs)
-        return self.read_trees(words, known, trees)._replace(others=encoded)
+        own = self.read_trees(words, known, trees)
+        # A model that an earlier release packed gives only its best relations.
+        if all("relation_logits" in one.known for one in (own, *encoded)):
+            logits = self._mean([one.known["relation_logits"] for one in (own, *encoded)])
+            own.known["relations"] = logits.argmax(-1)
+        return own._replace(others=encoded)
 
     def score_frames(self, encoded: Encoded, frames: np.ndarray) -> Arrays:
         scores = super().score_frames(encoded, frames)
         pairs = zip(self._others, encoded.others, strict=True)
         roles = [member.score_frames(own, frames)["roles"] for member, own in pairs]
-        return scores | {"roles": np.mean([scores["roles"], *roles], 0)}
+        return scores | {"roles": self._mean([scores["roles"], *roles])}
+
+    def _mean(self, scores: Sequence[np.ndarray]) -> np.ndarray:
+        return np.average(scores, 0, self._weights)
 
 
 def _mean_decoder(decoders: Sequence[dict[str, Any]]) -> RoleDecoder:
