@@ -68,12 +68,16 @@ def main(
 ) -> None:
     extra = [f"--gin_param={line}" for line in gin_param]
     gum = f"--gin_param=gum/Source.files = [{str(build_corpora(runs))!r}]"
-    start: Path | str = "bundled"
+    first = runs / "first-packed"
     if not improve:
-        start = make(runs / "first-packed", runs / "first", ["train", "ewt-bundled", *extra])
+        make(first, runs / "first", ["train", "ewt-bundled", *extra])
+    elif not first.exists():
+        lisa("pack", "bundled", first)
+    start = "bundled" if improve else first
     # Its encoder is new, but it takes over the layers of the role scorer that fit.
     command = ["train", RECIPES / "teacher.gin", "--warm_start", start, gum, *extra]
-    teacher = make(runs / "teacher-packed", runs / "teacher", command)
+    large = make(runs / "teacher-packed", runs / "teacher", command)
+    teacher = f"{large},{large},{first}"
 
     def distil(name: str, start: Path | str, beside: Path | None = None) -> Path:
         configs = f"ewt-{name}", RECIPES / "student.gin", RECIPES / f"{name}.gin"

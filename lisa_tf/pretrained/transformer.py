@@ -47,13 +47,19 @@ _RENAMED = {
 
 
 def load_transformer(
-    source: StrPath, layers: int | None = None, hidden_units: int | None = None, **options: Any
+    source: StrPath,
+    layers: int | None = None,
+    hidden_units: int | None = None,
+    skip_first_position: bool = False,
+    **options: Any,
 ) -> Transformer:
     """Returns a model by its Hugging Face name or its folder; `options` go to `Transformer`.
 
     Args:
         layers: Keep only this many, from the lowest.
         hidden_units: Keep only this many of each feed-forward layer, by the size of their weights.
+        skip_first_position: Leave the position after the opening piece empty, and start the words
+            at the next. RoBERTa-large misreads a word that stands there.
     """
 
     def find(name: str) -> Path:
@@ -73,6 +79,7 @@ def load_transformer(
         whole,
         layers=_at_most(whole.layers, layers, "layers", source),
         hidden=_at_most(whole.hidden, hidden_units, "hidden_units", source),
+        positions=whole.positions - skip_first_position,
     )
     splitter = read_splitter(_find_tokenizer(find))
     if len(splitter.pieces) > architecture.pieces:
@@ -82,7 +89,7 @@ def load_transformer(
         raise ModelError(cause, "Use the tokenizer that came with the model.", source)
     weights = _read_weights(find("model.safetensors"))
     transformer = Transformer(architecture, splitter, **options)
-    _assign(transformer, weights, config, whole.hidden)
+    _assign(transformer, weights, config, whole)
     return transformer
 
 
@@ -156,8 +163,9 @@ def _read_weights(path: Path) -> Weights:
 
 
 def _assign(
-    transformer: Transformer, weights: Weights, config: dict[str, Any], hidden: int
+    transformer: Transformer, weights: Weights, config: dict[str, Any], whole: Architecture
 ) -> None:
+    """Copies the weights of a model with the sizes `whole`, or those that there is room for."""
     sizes = transformer.architecture
 
     def table(name: str, rows: int) -> Any:
@@ -165,7 +173,9 @@ def _assign(
 
     transformer.pieces.table.assign(table("word", sizes.pieces))
     # There is only ever one segment, so its embedding is folded into those of the positions.
-    positions = table("position", int(config["max_position_embeddings"]))[-sizes.positions :]
+    positions = table("position", int(config["max_position_embeddings"]))[-whole.positions :]
+    if sizes.positions < whole.positions:
+        positions = np.delete(positions, 1, 0)
     segments = config.get("type_vocab_size", 2)
     segment = table("token_type", segments)[0] if segments else 0
     transformer.positions.table.assign(positions + segment)
@@ -180,7 +190,7 @@ def _assign(
             "output.LayerNorm": block.output_norm,
         }
         layers |= {f"encoder.layer.{number}.{name}": layer for name, layer in parts.items()}
-        _assign_feed_forward(block, weights, f"encoder.layer.{number}", hidden)
+        _assign_feed_forward(block, weights, f"encoder.layer.{number}", whole.hidden)
     for name, layer in layers.items():
         weight = layer.gain if isinstance(layer, LayerNorm) else layer.kernel
         weight.assign(weights.take(f"{name}.weight", *reversed(weight.shape)).T)

@@ -46,12 +46,14 @@ def transformer(
     piece_dropout: float = 0.0,
     hidden_units: int | None = None,
     middle_layer: int | None = None,
+    skip_first_position: bool = False,
 ) -> Embedder:
     """A BERT or a RoBERTa; see `load_transformer` and `Transformer`."""
     return load_transformer(
         source,
         layers,
         hidden_units,
+        skip_first_position,
         fine_tune=fine_tune,
         tune_pieces=tune_pieces,
         dropout=dropout,

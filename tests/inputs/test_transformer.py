@@ -215,6 +215,16 @@ def test_a_middle_layer_follows_the_last(weights):
         load_transformer(weights / "bert", fine_tune=True, middle_layer=9)
 
 
+def test_the_first_position_can_be_left_empty(weights):
+    whole, skipping = (
+        load_transformer(weights / "roberta", skip_first_position=skip) for skip in (False, True)
+    )
+    rows = whole.positions.table.numpy()
+    np.testing.assert_array_equal(skipping.positions.table, [rows[0], *rows[2:]])
+    words = tf.constant([["cat"] * 2 * POSITIONS])  # Its windows must fit the shorter table.
+    assert np.isfinite(skipping(words, tf.constant([2 * POSITIONS]))).all()
+
+
 def test_the_highest_layers_can_be_dropped_and_the_lowest_frozen(weights):
     whole, cut = (load_transformer(weights / "bert", layers) for layers in (None, 1))
     inputs = tf.constant([["the", "cat"]]), tf.constant([2])
