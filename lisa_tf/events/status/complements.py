@@ -53,7 +53,8 @@ def over_noun(syntax: Syntax, governor: int, noun: int, relation: str) -> Operat
     if preposition.endswith("of") and _is_marked_by(syntax, noun, "ahead"):
         return op.FORESEES
     is_project = syntax.words[noun].removesuffix("s") in governors.PROJECTS
-    if is_project and _is_on_hold(syntax, governor):
+    is_agent = relation == "nsubj" and bool(syntax.children(governor, "obj"))
+    if is_project and not is_agent and _is_on_hold(syntax, governor):
         return op.CONSIDERS
     if relation in ("obl", "nmod"):
         return _look_up_noun(syntax, governor, is_project, preposition or "-")

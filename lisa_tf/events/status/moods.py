@@ -16,7 +16,7 @@ def in_mood(syntax: Syntax, clause: Clause, stance: Stance) -> Stance:
     """Returns the stance of a main clause, given that of a plain statement in its place."""
     if _is_question(syntax, clause):
         return stance.under(op.ASKS)
-    if _is_a_wish(syntax, clause.word):
+    if is_a_wish(syntax, clause.word):
         return stance.under(op.AIMS)
     if _follows_god_forbid(syntax, clause):
         return stance.under(op.AIMS_NOT)
@@ -53,23 +53,20 @@ def _is_question(syntax: Syntax, clause: Clause) -> bool:
     return not any(_takes_the_mark(syntax, word) for word in later if syntax.is_clause(word))
 
 
-def _is_a_wish(syntax: Syntax, verb: int) -> bool:
+def is_a_wish(syntax: Syntax, verb: int) -> bool:
     """Whether a verb is like those of "God save the queen" and "long live the king"."""
     before = syntax.word_at(verb - 1)
     if before == "long":
         return syntax.words[verb] == "live" and verb < (syntax.child(verb, *SUBJECTS, "obj") or 0)
-    return before in markers.INVOKED and syntax.words[verb] in markers.WISHED
+    is_invoked = before in markers.INVOKED and syntax.heads[verb - 1] == verb
+    return is_invoked and syntax.words[verb] in markers.WISHED
 
 
 def _follows_god_forbid(syntax: Syntax, clause: Clause) -> bool:
     """The parser mostly takes the "God forbid" of "God forbid he finds out" for an interjection."""
-    return (
-        any(
-            word < clause.word and syntax.words[word] == "forbid" and _is_a_wish(syntax, word)
-            for word in syntax.children(clause.word)
-        )
-        and "," not in syntax.words[: clause.word]
-    )
+    earlier = (word for word in syntax.children(clause.word) if word < clause.word)
+    is_wished = any(syntax.words[word] == "forbid" and is_a_wish(syntax, word) for word in earlier)
+    return is_wished and "," not in syntax.words[: clause.word]
 
 
 def _is_order(syntax: Syntax, clause: Clause) -> bool:

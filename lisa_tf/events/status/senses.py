@@ -2,6 +2,7 @@
 
 from lisa_tf.events.status.clauses import Clause
 from lisa_tf.events.status.lookup import look_up
+from lisa_tf.events.status.moods import is_a_wish
 from lisa_tf.events.status.reading import Reading
 from lisa_tf.events.status.stance import Operator, Stance
 from lisa_tf.events.tree_queries import ROOT, Syntax
@@ -60,7 +61,7 @@ def of_idiom(syntax: Syntax, governor: Reading, clause: Clause) -> Stance | None
         operator = governors.AFTER_CANNOT.get((syntax.lemma(above.word), clause.form))
         if operator and not syntax.children(above.word, "obj"):
             return governor.context.under(operator)
-    if syntax.words[above.word] == "forbid" and syntax.word_at(above.word - 1) in markers.INVOKED:
+    if syntax.words[above.word] == "forbid" and is_a_wish(syntax, above.word):
         return governor.handed.under(op.AIMS_NOT)
     if _is_high_time(syntax, above, clause):
         return governor.handed.under(op.AIMS)

@@ -208,5 +208,5 @@ DEALS = word_set(
 # These are talked of long before they happen, and often never do.
 PROJECTS = DEALS | word_set(
     """construction demolition expansion extension renovation redevelopment closure launch listing
-    flotation increase rise cut reduction investment relocation release extradition"""
+    flotation increase cut investment relocation release extradition"""
 )

@@ -128,7 +128,7 @@ FREE_CHOICE = word_set(
 )
 DEFINITE = word_set("the this that these those both")
 # One of each makes a wish: "God forbid", "heaven help us".
-INVOKED = word_set("god heaven heavens lord allah")
+INVOKED = word_set("god heaven lord allah")
 WISHED = word_set("forbid bless save help forgive grant protect preserve rest damn have keep")
 # Without a subject these are the writer's own words, and not orders: "Hope you are well".
 NOT_ORDERS = word_set("thank hope love wish guess appreciate bless recommend")
