@@ -3,7 +3,13 @@
 from lisa_tf.events.status.clauses import Clause, question_word
 from lisa_tf.events.status.gerunds import over_gerund
 from lisa_tf.events.status.infinitives import over_infinitive
-from lisa_tf.events.status.lookup import is_condition, is_something_said, look_up, subordinator
+from lisa_tf.events.status.lookup import (
+    is_ahead,
+    is_condition,
+    is_something_said,
+    look_up,
+    subordinator,
+)
 from lisa_tf.events.status.stance import Operator
 from lisa_tf.events.tree_queries import ROOT, Syntax
 from lisa_tf.events.words import gerunds, governors, markers
@@ -56,8 +62,17 @@ def over_noun(syntax: Syntax, governor: int, noun: int, relation: str) -> Operat
     is_agent = relation == "nsubj" and bool(syntax.children(governor, "obj"))
     if is_project and not is_agent and _is_on_hold(syntax, governor):
         return op.CONSIDERS
+    if relation in ("obj", "obl") and _is_in_a_plan(syntax, governor, preposition):
+        return op.WANTS
+    if _is_dated_ahead(syntax, noun):
+        return op.FORESEES
     if relation in ("obl", "nmod"):
-        return _look_up_noun(syntax, governor, is_project, preposition or "-")
+        own = _look_up_noun(syntax, governor, is_project, preposition or "-")
+        # The parser may give the "for" of "raised money for the sale" to the verb.
+        before = syntax.subtree(noun).start - 1
+        if own or not (is_project and before in syntax.children(governor, "obj")):
+            return own
+        return look_up(gerunds.OF_A_PROJECT, syntax, before, preposition or "-")
     if is_something_said(syntax, noun):
         return None
     if relation == "obj" and syntax.lemma(governor) == "escape" and governor + 1 == noun:
@@ -100,6 +115,19 @@ def _is_marked_by(syntax: Syntax, noun: int, *words: str) -> bool:
     """Whether a noun's phrase starts with or follows one of `words`. The parser gives both."""
     start = syntax.subtree(noun).start
     return syntax.word_at(start - 1) in words or syntax.words[start] in words
+
+
+def _is_in_a_plan(syntax: Syntax, verb: int, preposition: str) -> bool:
+    """Whether a verb is like that of "the plan includes" or "the bill provides for"."""
+    subjects = (word.removesuffix("s") for word in syntax.child_words(verb, "nsubj"))
+    name = f"{syntax.lemma(verb)} {preposition}".strip()
+    return name in governors.CONTAINING and not governors.PLANS.isdisjoint(subjects)
+
+
+def _is_dated_ahead(syntax: Syntax, noun: int) -> bool:
+    """Whether a noun is like that of "next year's launch" or "the vote tomorrow"."""
+    times = syntax.children(noun, "nmod:poss", "nmod:tmod", "nmod:unmarked")
+    return any(is_ahead(syntax, time) for time in times)
 
 
 def _is_on_hold(syntax: Syntax, governor: int) -> bool:

@@ -51,6 +51,13 @@ def is_something_said(syntax: Syntax, noun: int) -> bool:
     return syntax.words[noun].removesuffix("s") in governors.THINGS_SAID
 
 
+def is_ahead(syntax: Syntax, time: int) -> bool:
+    """Whether a word is "tomorrow", or the noun of "next week" but not of "the next week"."""
+    is_next = "next" in syntax.child_words(time, "amod") and not syntax.children(time, "det")
+    is_bare = syntax.introducer(time) in ("", "'s", "\u2019s")
+    return (is_next and is_bare) or syntax.words[time] == "tomorrow"
+
+
 def is_condition(syntax: Syntax, clause: Clause) -> bool:
     """Whether an adverbial clause is like "if we had known" or "had we known"."""
     is_conjunction = markers.SUBORDINATORS.get(syntax.words[clause.word]) is op.SUPPOSES

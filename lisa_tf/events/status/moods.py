@@ -2,7 +2,7 @@
 
 from lisa_tf.events.sources import is_reporting_verb
 from lisa_tf.events.status.clauses import Clause, is_inverted, question_word
-from lisa_tf.events.status.lookup import subordinator
+from lisa_tf.events.status.lookup import is_ahead, subordinator
 from lisa_tf.events.status.stance import Operator, Stance
 from lisa_tf.events.tree_queries import AUXILIARIES, SUBJECTS, Syntax
 from lisa_tf.events.words import markers
@@ -100,12 +100,9 @@ def over_schedule(syntax: Syntax, clause: Clause) -> Operator:
             return op.AIMS  # "The plan is to sell."
         if has_be or syntax.relations[word] == "root":
             return op.FORESEES  # "Acme is to buy Beta", and a headline's "Acme to buy Beta"
-    if clause.form == "finite" and not clause.is_past:
-        for time in syntax.children(clause.word, *_TIMES):
-            is_next = "next" in syntax.child_words(time, "amod") and not syntax.introducer(time)
-            is_next = is_next and not syntax.children(time, "det")  # not a story's "the next day"
-            if is_next or syntax.words[time] == "tomorrow":
-                return op.FORESEES
+    is_present = clause.form == "finite" and not clause.is_past
+    if is_present and any(is_ahead(syntax, n) for n in syntax.children(clause.word, *_TIMES)):
+        return op.FORESEES
     return op.IMPLIES
 
 

@@ -20,7 +20,7 @@ OF_A_GERUND_OR_NOUN = word_table(
             dissuade_from thwart foil disable_from exclude_from inhibit_from impede_from
             obstruct_from hamper_from shield_from suspend_from hold_from deflect_from distract_from
             forestall stave_off ward_off head_off fend_off prevention_of hold_back_from talk_out_of
-            scare_from block veto""",
+            scare_from block veto spare""",
         op.REFUSES: """refuse cancel call_off pretend feign fake come_close_to stop_short_of
             fall_short_of scrap shelve abort""",
         op.PRESUPPOSES: """regret resent thank_for thanks_for apologize_for apologise_for sorry_for
@@ -33,14 +33,16 @@ OF_A_GERUND_OR_NOUN = word_table(
         op.DENIES: "deny acquit_of clear_of",
         op.PREDICTS: "expect anticipate predict forecast foresee promise",
         op.FORESEES: """look_to schedule await verge_of brink_of prepare_for brace_for gear_up_for
-            ready_for set_for due_for schedule_for head_for course_for track_for""",
+            ready_for set_for due_for schedule_for head_for course_for track_for slate_for
+            tip_for""",
         op.CONSIDERS: """consider contemplate imagine risk think_of think_about talk_about dream_of
             dream_about fear afraid_of worry_about threaten possibility_of chance_of risk_of
             danger_of prospect_of idea_of way_of mull weigh ponder envisage envision dread fear_of
             threat_of likelihood_of probability_of option_of potential_for eligible_for suitable_for
             subject_to vote_on delay postpone defer put_off talks_on negotiation_on
             negotiations_on contingent_on contingent_upon conditional_on conditional_upon
-            hinge_on""",
+            hinge_on speculation_about speculation_over speculation_of speculate_about speculate_on
+            uncertainty_about uncertainty_over""",
         op.GENERALIZES: "face depend_on depend_upon dependent_on dependent_upon",
         op.IS_ABLE: "capable_of enable",
         op.IS_UNABLE: "incapable_of",
@@ -107,12 +109,12 @@ OF_A_PROJECT = word_table(
         op.REFUSES: """reject abandon drop ditch turn_down vote_down strike_down throw_out
             walk_away_from withdraw_from give_up halt kill nix scuttle scupper torpedo derail""",
         op.WANTS: """back support endorse offer agree agree_to agree_on pursue champion support_for
-            case_for""",
+            case_for target eye earmark_for allocate_for budget_for reserve_for""",
         op.WANTS_NOT: "fight resist challenge contest opposition_to campaign_against",
         op.CONSIDERS: """review examine discuss debate negotiate study explore assess suspend freeze
             pause stall near approach close_to talks_over talks_about talks_for deadline_for
             date_for money_for funds_for funding_for approval_for permission_for permit_for
-            preparation_for preparations_for""",
+            preparation_for preparations_for financing_for""",
     }
 )
 

@@ -205,6 +205,11 @@ DEALS = word_set(
     """sale purchase merger takeover acquisition buyout deal agreement settlement transfer payment
     delivery booking move appointment rescue bailout"""
 )
+# What one of these plans contains is still only wanted: "the bill provides for the sale".
+PLANS = word_set("plan proposal budget bill draft blueprint manifesto strategy agenda offer bid")
+CONTAINING = word_set(
+    "include involve cover entail comprise contain feature envisage envision outline provide_for"
+)
 # These are talked of long before they happen, and often never do.
 PROJECTS = DEALS | word_set(
     """construction demolition expansion extension renovation redevelopment closure launch listing

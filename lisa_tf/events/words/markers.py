@@ -163,7 +163,9 @@ INFORMANTS = word_set(
 LORE = word_set("rumor rumour legend word story tradition gossip lore myth")  # "... has it that"
 # "Like" after these means "as if": "she acts like she owns it".
 BEHAVING = word_set("act behave talk treat spend live walk look sound feel")
-ONLY_IN_THOUGHT = word_set("in_theory in_principle")
+ONLY_IN_THOUGHT = word_set(
+    "in_theory in_principle in_a_dream in_the_dream in_my_dream in_his_dream in_her_dream"
+)
 # In a list's lead-in, "to" after the object of these belongs to the verb: "allow others to:".
 TAKING_AN_OBJECT_AND_TO = word_set(
     "allow permit authorize authorise require ask encourage enable help cause instruct use entitle"
