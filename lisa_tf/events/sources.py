@@ -80,7 +80,9 @@ def cited_by(syntax: Syntax, word: int) -> Phrase | None:
             is_named = bool(syntax.children(noun, "det")) or syntax.tags[noun] != "NN"
             if is_aside or (is_named and not syntax.is_passive(word)):
                 return phrase_at(syntax, noun, "source")
-        is_opinion = preposition == "in" and syntax.words[noun] in ("opinion", "view", "words")
+        is_opinion = f"{preposition} {syntax.words[noun]}" in markers.CITING
+        if preposition == "by" and noun > word:
+            continue  # "Moved by her account" cites nobody.
         is_owned = is_opinion and "the" in syntax.child_words(noun, "det")  # not "in view of"
         owner = syntax.child(noun, "nmod" if is_owned else "nmod:poss")
         if is_opinion and owner is not None:

@@ -62,7 +62,7 @@ def of_relative(syntax: Syntax, clause: Clause, noun: int, outer: Stance) -> Sta
     """
     if _is_a_cleft(syntax, noun, clause):
         return outer  # "It was not Tom who broke it" denies that Tom broke it.
-    if clause.form != "participle" and _is_anyone(syntax, noun, clause, outer):
+    if _is_anyone(syntax, noun, clause, outer):
         return outer.granted().under(op.SUPPOSES)
     if is_specific(syntax, noun) and syntax.words[noun] != "those":
         return Stance()
@@ -128,6 +128,8 @@ def _is_anyone(syntax: Syntax, noun: int, clause: Clause, outer: Stance) -> bool
     """Whether a noun stands for whoever fits the clause that describes it."""
     determiners = [syntax.words[noun], *syntax.child_words(noun, "det")]
     is_present = clause.form == "finite" and not clause.is_past
+    if clause.form == "participle":
+        return syntax.words[noun] in ("anyone", "anybody")  # "Anyone caught cheating is expelled."
     if not outer.is_asserted and not markers.FREE_CHOICE.isdisjoint(determiners):
         return True
     if syntax.words[noun] == "those":

@@ -82,6 +82,15 @@ def _is_order(syntax: Syntax, clause: Clause) -> bool:
     return clause.form == "bare" and syntax.words[first] not in markers.NOT_ORDERS
 
 
+def follows_from_order(syntax: Syntax, clause: Clause, before: Clause) -> bool:
+    """Whether a clause is like the second of "touch it and you die", where the first means "if"."""
+    if clause.subject is None or "and" not in syntax.child_words(clause.word, "cc"):
+        return False
+    has_aspect = any(syntax.tags[word] in ("VBP", "VBZ") for word in clause.auxiliaries)
+    is_result = not (clause.is_past or has_aspect or "please" in syntax.words)
+    return is_result and _is_order(syntax, before)
+
+
 def is_speech_act(syntax: Syntax, clause: Clause) -> bool:
     """Whether saying a clause makes it so, whatever its conditions: "thank you, if you did"."""
     is_own = clause.subject is None or syntax.words[clause.subject] in ("i", "we")

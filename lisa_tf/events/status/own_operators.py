@@ -1,7 +1,7 @@
 """Applies the operators inside a clause: its adverbs, its conditions, its modal and its "not"."""
 
 from lisa_tf.events.sources import cited_by, is_disclaimer, is_writer
-from lisa_tf.events.status.clauses import read_clause
+from lisa_tf.events.status.clauses import Clause, read_clause
 from lisa_tf.events.status.complements import over_outer_subject
 from lisa_tf.events.status.lookup import is_condition, subordinator
 from lisa_tf.events.status.modals import modal_of, sense_of
@@ -26,6 +26,8 @@ def with_own_operators(syntax: Syntax, reading: Reading, in_contract: bool) -> R
         context = context._replace(is_reported=True, source=source)
     elif any(is_disclaimer(syntax, other) for other in syntax.children(clause.word, "conj")):
         context = context.under(op.OPINES)  # "... or so I thought", "... or so it is said"
+    elif _is_quoted_in_a_headline(syntax, clause):
+        context = context.under(op.OPINES)
     if conditions_of(syntax, clause.word) and not is_speech_act(syntax, clause):
         context = context._replace(is_dependent=True)
 
@@ -52,6 +54,14 @@ def _is_an_alternative(syntax: Syntax, word: int) -> bool:
         return True
     is_sentence = syntax.relations[first] == "root" and syntax.child(word, "nsubj") is not None
     return is_sentence and "or" in syntax.child_words(word, "cc")
+
+
+def _is_quoted_in_a_headline(syntax: Syntax, clause: Clause) -> bool:
+    """Whether a verb is like that of "Minister 'took bribes'": a claim, and not the paper's own."""
+    mark = min((clause.word, *clause.auxiliaries)) - 1
+    if clause.subject is None or mark <= clause.subject or "." in syntax.words[-2:]:
+        return False
+    return syntax.words[mark] in ("'", '"', "\u2018", "\u201c") and syntax.touches_next(mark)
 
 
 def _is_in_theory(syntax: Syntax, word: int) -> bool:

@@ -15,7 +15,7 @@ from lisa_tf.events.status.clauses import Clause, is_inverted, read_clause
 from lisa_tf.events.status.complements import is_denied, over_complement, over_noun
 from lisa_tf.events.status.lookup import subordinator
 from lisa_tf.events.status.modals import modal_of, modal_verb
-from lisa_tf.events.status.moods import in_mood
+from lisa_tf.events.status.moods import follows_from_order, in_mood
 from lisa_tf.events.status.negation import is_negative
 from lisa_tf.events.status.own_operators import conditions_of, modified, with_own_operators
 from lisa_tf.events.status.reading import LeadIn, Reading
@@ -141,10 +141,10 @@ class Scope:
         # With a subject of its own, it shares only what came before the first clause.
         context, first = self._in_quotation(clause.word, previous.handed), previous.clause.word
         if "but" not in self.syntax.child_words(clause.word, "cc"):
-            is_dependent = (
-                any(c < first for c in conditions_of(self.syntax, first)) or context.is_dependent
+            is_dependent = any(c < first for c in conditions_of(self.syntax, first)) or (
+                previous.is_main and follows_from_order(self.syntax, clause, previous.clause)
             )
-            context = context._replace(is_dependent=is_dependent)
+            context = context._replace(is_dependent=is_dependent or context.is_dependent)
         if previous.context.source and not context.source:
             context = context._replace(is_reported=True, source=previous.context.source)
         own = in_mood(self.syntax, clause, context) if previous.is_main else context
@@ -172,8 +172,8 @@ class Scope:
         source = None
         if operator.has_source:
             source = speaker_of(self.syntax, governor.clause.word, governor.clause.subject)
-        if source and source.text().lower() in ("this", "that"):
-            source = None  # "This suggests that" names nobody.
+        if source and source.text().lower() in markers.NO_SOURCES:
+            source = None
         if source and operator.of_writer and is_writer(source):
             operator, source = operator.of_writer, None
         return governor.stance.under(operator, source)

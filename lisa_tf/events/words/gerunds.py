@@ -25,11 +25,11 @@ OF_A_GERUND_OR_NOUN = word_table(
             fall_short_of scrap shelve abort""",
         op.PRESUPPOSES: """regret resent thank_for thanks_for apologize_for apologise_for sorry_for
             praise_for criticize_for criticise_for fine_for punish_for reason_for apology_for
-            excuse_for credit_for award_for prize_for conviction_for arrest_for""",
+            excuse_for credit_for award_for prize_for conviction_for""",
         op.SAYS: """admit admit_to confess confess_to acknowledge allege accuse_of charge_with
             blame_for suspect_of sue_for announce indict_for indict_on prosecute_for accusation_of
             allegation_of allegations_of suspicion_of charge_of report_of reports_of rumor_of
-            rumour_of claim_responsibility_for trial_for""",
+            rumour_of claim_responsibility_for trial_for arrest_for detain_for investigate_for""",
         op.DENIES: "deny acquit_of clear_of",
         op.PREDICTS: "expect anticipate predict forecast foresee promise",
         op.FORESEES: """look_to schedule await verge_of brink_of prepare_for brace_for gear_up_for
@@ -42,7 +42,7 @@ OF_A_GERUND_OR_NOUN = word_table(
             subject_to vote_on delay postpone defer put_off talks_on negotiation_on
             negotiations_on contingent_on contingent_upon conditional_on conditional_upon
             hinge_on speculation_about speculation_over speculation_of speculate_about speculate_on
-            uncertainty_about uncertainty_over""",
+            uncertainty_about uncertainty_over insure_against insurance_against""",
         op.GENERALIZES: "face depend_on depend_upon dependent_on dependent_upon",
         op.IS_ABLE: "capable_of enable",
         op.IS_UNABLE: "incapable_of",

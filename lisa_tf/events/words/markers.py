@@ -121,6 +121,7 @@ IDIOMS = word_set(
 )
 
 FIRST_PERSON = word_set("i we my our me us")
+NO_SOURCES = word_set("this that nothing nobody no_one who")  # "This suggests that" names nobody.
 QUESTION_WORDS = word_set("who whom whose what which where when why how")
 # What is said of a noun with one of these determiners holds only if there is such a thing.
 FREE_CHOICE = word_set(
@@ -143,6 +144,7 @@ NOT_ORDERED = word_set("know like care understand remember want need mind")  # "
 STANDARDS = word_set(
     "plan schedule instruction direction taste need size age type preference ability rule custom"
 )
+CITING = word_set("in_opinion in_view in_words in_telling by_account by_reckoning by_estimate")
 # Before a colon, these tell what kind of statement follows. "Note" and "result" change nothing.
 CAPTIONS = word_table(
     {
