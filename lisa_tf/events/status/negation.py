@@ -60,6 +60,10 @@ def is_near_miss(syntax: Syntax, word: int) -> bool:
     """Whether a verb is like "almost hit". "Almost always" and "almost never" are not."""
     if syntax.kinds[word] != "verb":
         return False
+    if (syntax.word_at(word - 2), syntax.word_at(word - 1)) == ("all", "but"):
+        # "He all but signed", unlike "he tried them all but failed".
+        before = syntax.heads[word - 2]
+        return before >= word - 1 and syntax.lemma(word) not in markers.MATTERS_OF_DEGREE
     for adverb in syntax.children(word, "advmod"):
         if syntax.words[adverb] in markers.NEAR_MISSES and adverb < word:
             is_of_verb = syntax.kinds[adverb + 1] == "verb"

@@ -26,7 +26,7 @@ def with_own_operators(syntax: Syntax, reading: Reading, in_contract: bool) -> R
         context = context._replace(is_reported=True, source=source)
     elif any(is_disclaimer(syntax, other) for other in syntax.children(clause.word, "conj")):
         context = context.under(op.OPINES)  # "... or so I thought", "... or so it is said"
-    elif _is_quoted_in_a_headline(syntax, clause):
+    elif _is_quoted_in_a_headline(syntax, clause) or _is_as_told(syntax, clause.word):
         context = context.under(op.OPINES)
     if conditions_of(syntax, clause.word) and not is_speech_act(syntax, clause):
         context = context._replace(is_dependent=True)
@@ -62,6 +62,13 @@ def _is_quoted_in_a_headline(syntax: Syntax, clause: Clause) -> bool:
     if clause.subject is None or mark <= clause.subject or "." in syntax.words[-2:]:
         return False
     return syntax.words[mark] in ("'", '"', "\u2018", "\u201c") and syntax.touches_next(mark)
+
+
+def _is_as_told(syntax: Syntax, word: int) -> bool:
+    """Whether a clause starts like "to hear him tell it, he won"."""
+    starts = (n for n in syntax.children(word, "advcl") if n < word and syntax.words[n] == "hear")
+    below = (verb for start in starts for verb in syntax.children(start, "xcomp", "ccomp"))
+    return any(syntax.words[verb] in ("tell", "talk") for verb in below)
 
 
 def _is_in_theory(syntax: Syntax, word: int) -> bool:

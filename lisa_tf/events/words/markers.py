@@ -55,7 +55,7 @@ OWN_PARTICIPLES = word_set(
 MODIFIERS = word_table(
     {
         op.HEARSAY: """allegedly reportedly supposedly purportedly ostensibly reputedly apparently
-            alleged reported supposed purported suspected rumored rumoured""",
+            alleged reported supposed purported suspected rumored rumoured so-called called""",
         op.CONSIDERS: """perhaps maybe possibly probably likely presumably conceivably potentially
             seemingly possible potential probable hypothetical arguably theoretically hypothetically
             imaginary feared threatened""",
