@@ -100,8 +100,21 @@ def over_outer_subject(syntax: Syntax, clause: Clause) -> Operator:
 def is_denied(syntax: Syntax, noun: int) -> bool:
     """Whether a noun is like that of "denied reports that", and so passes the denial on."""
     verb = syntax.heads[noun]
-    is_object = syntax.relations[noun] == "obj" and verb != ROOT
+    is_object = syntax.relations[noun] in ("obj", "nsubj:pass") and verb != ROOT
     return is_object and look_up(governors.OF_A_CLAUSE, syntax, verb) is op.DENIES
+
+
+def calls_it_false(syntax: Syntax, noun: int) -> int | None:
+    """Returns the "false" of "the news that ... was false" or "... turned out to be false"."""
+    # "The fact that he lied was wrong" judges the deed, and not a report of it.
+    is_granted = look_up(governors.OF_A_CLAUSE, syntax, noun) is op.PRESUPPOSES
+    if syntax.relations[noun] != "nsubj" or (is_granted and syntax.words[noun] != "news"):
+        return None
+    predicate = syntax.heads[noun]
+    verdicts = [predicate]
+    if syntax.lemma(predicate) in governors.TURNING_OUT:
+        verdicts = syntax.children(predicate, "xcomp")
+    return next((word for word in verdicts if syntax.words[word] in governors.UNTRUE), None)
 
 
 def _look_up_noun(

@@ -62,6 +62,8 @@ def of_relative(syntax: Syntax, clause: Clause, noun: int, outer: Stance) -> Sta
     """
     if _is_a_cleft(syntax, noun, clause):
         return outer  # "It was not Tom who broke it" denies that Tom broke it.
+    if _is_the_last_thing(syntax, noun, clause):
+        return outer.granted().negate()
     if _is_anyone(syntax, noun, clause, outer):
         return outer.granted().under(op.SUPPOSES)
     if is_specific(syntax, noun) and syntax.words[noun] != "those":
@@ -122,6 +124,17 @@ def _is_a_cleft(syntax: Syntax, noun: int, clause: Clause) -> bool:
     participants = syntax.children(clause.word, "nsubj", "nsubj:pass", "obj")
     is_participant = any(syntax.tags[word] in ("WP", "WDT") for word in participants)
     return is_participant and "it" in syntax.child_words(noun, "expl")
+
+
+def _is_the_last_thing(syntax: Syntax, noun: int, clause: Clause) -> bool:
+    """Tells "the last thing she wants", which she does not want, from "the last thing she ate"."""
+    if syntax.words[max(noun - 1, 0) : noun + 1] != ["last", "thing"]:
+        return False
+    verb = syntax.lemma(clause.word)
+    # "The last thing we need to do" is mostly just the final step.
+    return verb in ("want", "expect") or (
+        verb == "need" and not syntax.children(clause.word, "xcomp")
+    )
 
 
 def _is_anyone(syntax: Syntax, noun: int, clause: Clause, outer: Stance) -> bool:

@@ -25,6 +25,8 @@ def in_mood(syntax: Syntax, clause: Clause, stance: Stance) -> Stance:
     operator = markers.SUBORDINATORS.get(subordinator(syntax, clause.word))
     if operator in (op.SUPPOSES, op.CONSIDERS):
         return stance.under(operator)  # "If only we had known." "As if they cared!"
+    if _is_an_ultimatum(syntax, clause):
+        return stance.under(op.SUPPOSES)
     if clause.form == "infinitive" and clause.subject is None:
         return stance.under(op.CONSIDERS if question_word(syntax, clause.word) else op.AIMS)
     return stance
@@ -88,7 +90,16 @@ def follows_from_order(syntax: Syntax, clause: Clause, before: Clause) -> bool:
         return False
     has_aspect = any(syntax.tags[word] in ("VBP", "VBZ") for word in clause.auxiliaries)
     is_result = not (clause.is_past or has_aspect or "please" in syntax.words)
-    return is_result and _is_order(syntax, before)
+    return is_result and (_is_order(syntax, before) or _is_an_ultimatum(syntax, before))
+
+
+def _is_an_ultimatum(syntax: Syntax, clause: Clause) -> bool:
+    """Whether a noun is like that of "one more word and I leave", which also means "if"."""
+    if clause.form != "verbless" or not {"more", "another"} & {*syntax.words[: clause.word]}:
+        return False
+    results = syntax.children(clause.word, "conj")
+    verbs = (verb for word in results for verb in (*syntax.children(word, *AUXILIARIES), word))
+    return next((syntax.tags[verb] for verb in verbs), "") in ("VBP", "VBZ", "MD")
 
 
 def is_speech_act(syntax: Syntax, clause: Clause) -> bool:

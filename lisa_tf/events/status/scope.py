@@ -12,7 +12,7 @@ from lisa_tf.events.sources import is_disclaimer, is_writer, speaker_of
 from lisa_tf.events.status import embedding
 from lisa_tf.events.status.captions import under_caption
 from lisa_tf.events.status.clauses import Clause, is_inverted, read_clause
-from lisa_tf.events.status.complements import is_denied, over_complement, over_noun
+from lisa_tf.events.status.complements import calls_it_false, is_denied, over_complement, over_noun
 from lisa_tf.events.status.lookup import subordinator
 from lisa_tf.events.status.modals import modal_of, modal_verb
 from lisa_tf.events.status.moods import follows_from_order, in_mood
@@ -160,8 +160,11 @@ class Scope:
             return embedding.of_relative(syntax, clause, governor, outer)
         if relation == "xcomp" and (verb := modal_verb(syntax, governor)):
             return self._under(markers.MODALS[verb], above)
-        if relation == "acl" and clause.form == "finite" and is_denied(syntax, governor):
-            return self._under(op.DENIES, self._readings[syntax.heads[governor]])
+        if relation == "acl" and clause.form == "finite":
+            if is_denied(syntax, governor):
+                return self._under(op.DENIES, self._readings[syntax.heads[governor]])
+            if (verdict := calls_it_false(syntax, governor)) is not None:
+                return self._under(op.IMPLIES_NOT, self.of(verdict))
         if operator := over_complement(syntax, governor, clause, relation):
             return self._under(operator, above)
         return embedding.of_adverbial(syntax, clause, above.stance, self._is_past(above))

@@ -85,6 +85,13 @@ OF_A_CLAUSE = word_table(
     }
 )
 
+# Said of a report, these deny what it reports: "the news that it OPENED proved wrong".
+UNTRUE = word_set(
+    """false untrue wrong incorrect mistaken erroneous inaccurate unfounded baseless groundless
+    bogus fake spurious myth lie hoax fabrication fiction nonsense misconception fallacy"""
+)
+TURNING_OUT = word_set("turn prove seem appear")
+
 SEEMING = word_set("seem appear look sound feel be")  # "It looks like it OPENED."
 
 # "Please note that" is the writer's way to state something.
