@@ -13,7 +13,8 @@ Place = tuple[int, int]
 
 _OPENING = {"\u201c": '"', "``": '"', "\u00ab": '"', "\u201e": '"', "\u2018": "'", "`": "'"}
 _CLOSING = {"\u201d": '"', "''": '"', "\u00bb": '"'}
-_MARKS = frozenset({*_OPENING, *_CLOSING, '"', "'", "\u2019"})
+OPENING_MARKS = frozenset({*_OPENING, '"', "'"})
+_MARKS = frozenset({*OPENING_MARKS, *_CLOSING, "\u2019"})
 _ENDS_OF_SPEECH = frozenset(",.?!-\u2014\u2026")
 
 

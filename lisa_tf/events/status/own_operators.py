@@ -1,5 +1,6 @@
 """Applies the operators inside a clause: its adverbs, its conditions, its modal and its "not"."""
 
+from lisa_tf.events.quotations import OPENING_MARKS
 from lisa_tf.events.sources import cited_by, is_disclaimer, is_writer
 from lisa_tf.events.status.clauses import Clause, read_clause
 from lisa_tf.events.status.complements import over_outer_subject
@@ -61,7 +62,7 @@ def _is_quoted_in_a_headline(syntax: Syntax, clause: Clause) -> bool:
     mark = min((clause.word, *clause.auxiliaries)) - 1
     if clause.subject is None or mark <= clause.subject or "." in syntax.words[-2:]:
         return False
-    return syntax.words[mark] in ("'", '"', "\u2018", "\u201c") and syntax.touches_next(mark)
+    return syntax.words[mark] in OPENING_MARKS and syntax.touches_next(mark)
 
 
 def _is_as_told(syntax: Syntax, word: int) -> bool:
