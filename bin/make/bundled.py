@@ -22,7 +22,7 @@ from lisa_tf.storage.finding import BUNDLED_FOLDERS
 
 HERE = Path(__file__).parent
 RECIPES = HERE / "recipes"
-SILVER = ["--text_format", "tokens", "--probabilities", "--headlines", 0.12, "--until", 0.9]
+SILVER = ["--text_format", "tokens", "--probabilities", "--headlines", 0.2, "--until", 0.9]
 
 
 def run(*arguments: object) -> None:
