@@ -1,7 +1,6 @@
-"""A teacher's probabilities, and the sentences that are rewritten as headlines."""
+"""A teacher's probabilities."""
 
 import itertools
-import random
 from dataclasses import replace
 
 import numpy as np
@@ -14,14 +13,12 @@ from lisa_tf import models
 from lisa_tf.corpus import Frame, Sentence
 from lisa_tf.corpus.propbank.frame_files import frame_lexicon
 from lisa_tf.corpus.sentence import RunnerUp
-from lisa_tf.corpus.tags import Span, argument_spans, legalize, to_tags
 from lisa_tf.decoding.light.chain import Chain
 from lisa_tf.decoding.transitions import bio_transitions
 from lisa_tf.export.onnx import add_light_form
 from lisa_tf.features.batch import make_batch, soft_labels_of
 from lisa_tf.training.distillation.packed_ensemble import PackedEnsemble
 from lisa_tf.training.distillation.teacher import open_teacher
-from lisa_tf.training.distillation.terse import tersely
 
 pytestmark = pytest.mark.xdist_group("soft-labels")
 
@@ -119,66 +116,3 @@ def test_an_ensemble_of_packed_teachers_agrees_with_kerass(flagship, tmp_path):
     chances = [{found[:4]: found.probability for found in s[1].runners_up} for s in (light, live)]
     assert chances[0] == pytest.approx(chances[1], abs=0.002)
     assert light[1].runners_up != next(open_teacher(members[0]).annotate(requests[1:])).runners_up
-
-
-def test_a_statement_becomes_a_headline_with_the_same_roles():
-    tags = ("B-ARG0", "I-ARG0", "B-V", "B-ARG1", "I-ARG1", "O")
-    sentence = Sentence(
-        ("The", "council", "shelved", "a", "plan", "."),
-        ("DT", "NN", "VBD", "DT", "NN", "."),
-        (2, 3, 0, 5, 3, 3),
-        ("det", "nsubj", "root", "det", "obj", "punct"),
-        (Frame(2, tags, "shelve", "01"),),
-    )
-    headlines = [tersely(sentence, random.Random(seed)) for seed in range(9)]
-    assert {" ".join(s.words) for s in headlines} == {
-        "Council Shelves Plan",
-        "Council shelves plan",
-    }
-    headline = headlines[0]
-    assert (headline.pos, headline.heads) == (("NN", "VBZ", "NN"), (2, 0, 2))
-    assert headline.frames == (Frame(1, ("B-ARG0", "B-V", "B-ARG1"), "shelve", "01"),)
-
-
-def test_a_headline_tells_the_future_with_to():
-    frame = Frame(2, ("B-ARG0", "B-ARGM-MOD", "B-V", "B-ARG1", "O"))
-    words, tags = ("Acme", "will", "buy", "Beta", "."), ("NNP", "MD", "VB", "NNP", ".")
-    relations = ("nsubj", "aux", "root", "obj", "punct")
-    headline = tersely(
-        Sentence(words, tags, (3, 3, 0, 3, 3), relations, (frame,)), random.Random(0)
-    )
-    assert " ".join(headline.words).lower() == "acme to buy beta"
-    assert (headline.pos[1], headline.relations[1]) == ("TO", "mark")
-    assert headline.frames == (Frame(2, ("B-ARG0", "O", "B-V", "B-ARG1")),)
-
-
-def test_a_long_statement_loses_whole_phrases_with_their_frames_but_not_its_negation():
-    words = "Acme , a firm that makes very small tools in Ohio , never sold the plant last year ."
-    tags = "NNP , DT NN WDT VBZ RB JJ NNS IN NNP , RB VBD DT NN JJ NN ."
-    relations = "nsubj punct det appos nsubj acl:relcl advmod amod obj case obl punct advmod root"
-    relations += " det obj amod obl:unmarked punct"
-    heads = (14, 4, 4, 1, 6, 4, 8, 9, 6, 11, 6, 4, 14, 0, 16, 14, 18, 14, 14)
-    makes = [Span("ARG0", 2, 4), Span("V", 5, 6), Span("ARG1", 6, 9)]
-    sold = [Span("ARG0", 0, 12), Span("ARGM-NEG", 12, 13), Span("V", 13, 14), Span("ARG1", 14, 16)]
-    frames = Frame(5, to_tags(makes, 19)), Frame(13, to_tags(sold, 19))
-    words, tags, relations = (tuple(text.split()) for text in (words, tags, relations))
-    headline = tersely(Sentence(words, tags, heads, relations, frames), random.Random(0))
-    assert " ".join(headline.words).lower() == "acme never sells plant last year"
-    assert headline.heads == (3, 3, 0, 3, 6, 3)
-    assert headline.frames == (Frame(2, ("B-ARG0", "B-ARGM-NEG", "B-V", "B-ARG1", "O", "O")),)
-
-
-def test_every_terse_sentence_keeps_its_tree_and_the_last_words_of_its_arguments():
-    def facts(sentence):
-        words = [word.lower() for word in sentence.words]
-        spans = (span for frame in sentence.frames for span in argument_spans(frame.tags))
-        return [(span.role, words[span.end - 1]) for span in spans if span.end - span.start > 1]
-
-    chance = random.Random(0)
-    pairs = [(s, terse) for s in support.TRAIN if (terse := tersely(s, chance))]
-    assert len(pairs) > 50
-    for sentence, terse in pairs:
-        assert len(terse) < len(sentence)
-        assert terse.heads.count(0) == 1
-        assert all(legalize(frame.tags) == frame.tags for frame in terse.frames)
-        assert set(facts(terse)) <= set(facts(sentence))

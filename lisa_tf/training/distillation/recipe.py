@@ -17,6 +17,7 @@ from lisa_tf.labeler.requests import find_problem
 from lisa_tf.storage.finding import Models
 from lisa_tf.training import Experiment, Source
 from lisa_tf.training.distillation.choice import rank
+from lisa_tf.training.distillation.excerpts import Excerpts
 from lisa_tf.training.distillation.silver import SilverFolder
 from lisa_tf.training.distillation.teacher import open_teacher
 from lisa_tf.training.distillation.terse import tersely
@@ -34,6 +35,7 @@ class Distillation:
         weight, end: As for a `Source`.
         probabilities: Learn from the teacher's probabilities, and not only its best labels.
         headlines: Of the sentences that suit it, the share to rewrite as a headline or a note.
+            Any share above 0 also adds `Excerpts`.
     """
 
     teacher: Models
@@ -76,9 +78,12 @@ class Distillation:
 
     def _read_silver(self, silver: SilverFolder) -> Iterator[Sentence]:
         chance = random.Random(0)  # A resumed run must read the same sentences.
+        excerpts = Excerpts(chance)
         for sentence in silver.read(self.words, self.probabilities):
             is_rewritten = chance.random() < self.headlines
             yield (is_rewritten and tersely(sentence, chance)) or sentence
+            if self.headlines:
+                yield from excerpts(sentence)
 
     def _read(self, files: Sequence[Path], teacher: Labeler) -> Iterator[Sentence]:
         for file in files:

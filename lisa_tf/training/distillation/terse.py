@@ -5,11 +5,10 @@ Delays" badly. So the teacher is given the first, and its labels are carried ove
 """
 
 import random
-from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from lisa_tf.corpus.sentence import Frame, Sentence
-from lisa_tf.corpus.tags import Span, to_spans, to_tags
+from lisa_tf.corpus.sentence import Sentence
+from lisa_tf.training.distillation.editing import changed, dependents, with_word, without_words
 
 _LONGEST_NOTE, _LONGEST_HEADLINE = 20, 12  # Words.
 # What an editor cuts to make a headline, in this order. The later ones often hold arguments.
@@ -39,7 +38,7 @@ def tersely(sentence: Sentence, chance: random.Random) -> Sentence | None:
     if sentence.words[-1] != ".":
         return None
     root = sentence.heads.index(0)
-    subjects = _dependents(sentence, root, "nsubj", "nsubj:pass")
+    subjects = dependents(sentence, root, "nsubj", "nsubj:pass")
     if not subjects:
         return None
     if sentence.words[subjects[0]].lower() in ("i", "we"):
@@ -47,7 +46,7 @@ def tersely(sentence: Sentence, chance: random.Random) -> Sentence | None:
     if sentence.pos[subjects[0]].startswith("NN"):
         headline = _shortened(_as_headline(sentence, root, subjects[0]))
         if len(headline) <= _LONGEST_HEADLINE and headline.frames:
-            return _with_capitals(headline, chance)
+            return with_capitals(headline, chance)
     return None
 
 
@@ -65,8 +64,8 @@ def _as_note(sentence: Sentence, subject: int, chance: random.Random) -> Sentenc
 def _as_headline(sentence: Sentence, root: int, subject: int) -> Sentence:
     """Turns "The court fined the airline." into "court fines airline"."""
     dropped = {len(sentence) - 1, *_articles(sentence)}
-    auxiliaries = _dependents(sentence, root, "aux", "aux:pass", "cop")
-    if len(auxiliaries) == 1 and _dependents(sentence, root, "aux:pass"):
+    auxiliaries = dependents(sentence, root, "aux", "aux:pass", "cop")
+    if len(auxiliaries) == 1 and dependents(sentence, root, "aux:pass"):
         # "A man was arrested" becomes "Man Arrested".
         dropped |= {word for word in auxiliaries if sentence.words[word] in _FORMS_OF_BE}
     elif auxiliaries and sentence.words[auxiliaries[0]] == "will" and auxiliaries[0] + 1 == root:
@@ -89,7 +88,8 @@ def _shortened(sentence: Sentence) -> Sentence:
     return sentence
 
 
-def _with_capitals(headline: Sentence, chance: random.Random) -> Sentence:
+def with_capitals(headline: Sentence, chance: random.Random) -> Sentence:
+    """Capitalises a headline in one of three house styles."""
     style = chance.choice(["sentence", "title", "every word"])
     words = [
         _capitalised(word) if place == 0 or _takes_capital(word, tag, style) else word
@@ -110,81 +110,36 @@ def _capitalised(word: str) -> str:
 
 def _with_to(sentence: Sentence, will: int) -> Sentence:
     """Turns "Acme will buy Beta" into "Acme to buy Beta", which has no modal."""
-
-    def changed(values: Sequence[str] | None, new: str) -> tuple[str, ...]:
-        return tuple(new if place == will else old for place, old in enumerate(values or ()))
-
     frames = (
-        replace(frame, tags=changed(frame.tags, "O")) if frame.tags[will] == "B-ARGM-MOD" else frame
-        for frame in sentence.frames or ()
-        if frame.predicate != will
+        replace(f, tags=changed(f.tags, will, "O")) if f.tags[will] == "B-ARGM-MOD" else f
+        for f in sentence.frames or ()
+        if f.predicate != will
     )
-    return replace(
-        sentence,
-        words=changed(sentence.words, "to"),
-        pos=changed(sentence.pos, "TO"),
-        relations=changed(sentence.relations, "mark"),
-        frames=tuple(frames),
-    )
+    relations = changed(sentence.relations, will, "mark")
+    return replace(with_word(sentence, will, "to", "TO"), relations=relations, frames=tuple(frames))
 
 
 def _in_the_present(sentence: Sentence, root: int, subject: int) -> Sentence:
     """Headlines tell the past in the present tense, whose verbs look like nouns: "fines"."""
+    tags = sentence.pos or ()
+    for verb in (root, *dependents(sentence, root, "conj")):
+        has_own_subject = verb != root and dependents(sentence, verb, "nsubj")
+        if tags[verb] == "VBD" and not (has_own_subject or sentence.words[verb] in _FORMS_OF_BE):
+            sentence = with_present_verb(sentence, verb, subject) or sentence
+    return sentence
+
+
+def with_present_verb(sentence: Sentence, verb: int, subject: int) -> Sentence | None:
+    """Puts a verb in the present tense that agrees with `subject`; `None` if it is unknown."""
     import lemminflect  # It imports spaCy if that is installed, which takes seconds.
 
-    words, tags = list(sentence.words), list(sentence.pos or ())
-    is_plural = tags[subject] in ("NNS", "NNPS") or _dependents(sentence, subject, "conj")
-    present = "VBP" if is_plural else "VBZ"
-    verbs = [root, *_dependents(sentence, root, "conj")]
-    for verb in verbs:
-        has_own_subject = verb != root and _dependents(sentence, verb, "nsubj")
-        if tags[verb] != "VBD" or has_own_subject or words[verb] in _FORMS_OF_BE:
-            continue
-        lemmas = lemminflect.getLemma(words[verb], "VERB", lemmatize_oov=False)
-        forms = lemminflect.getInflection(lemmas[0], present, inflect_oov=False) if lemmas else ()
-        if forms:
-            words[verb], tags[verb] = forms[0], present
-    return replace(sentence, words=tuple(words), pos=tuple(tags))
-
-
-def without_words(sentence: Sentence, dropped: Collection[int]) -> Sentence:
-    """Returns a sentence without the words at these positions, and with its labels renumbered.
-
-    A word that a kept one depends on stays, so that what is left is still a tree.
-    """
-    heads = sentence.heads or ()
-    needed = set()
-    for word in set(range(len(sentence))).difference(dropped):
-        while word >= 0 and word not in needed:
-            needed.add(word)
-            word = heads[word] - 1
-    kept = sorted(needed)
-    new_place = {word: place for place, word in enumerate(kept)}
-
-    def shortened(frame: Frame) -> Frame:
-        spans = []
-        for role, start, end in to_spans(frame.tags):
-            if places := [new_place[word] for word in range(start, end) if word in new_place]:
-                spans.append(Span(role, places[0], places[-1] + 1))
-        return Frame(
-            new_place[frame.predicate], to_tags(spans, len(kept)), frame.lemma, frame.sense
-        )
-
-    return Sentence(
-        words=tuple(sentence.words[word] for word in kept),
-        pos=sentence.pos and tuple(sentence.pos[word] for word in kept),
-        heads=tuple(heads[word] and new_place[heads[word] - 1] + 1 for word in kept),
-        relations=sentence.relations and tuple(sentence.relations[word] for word in kept),
-        frames=tuple(shortened(f) for f in sentence.frames or () if f.predicate in new_place),
-        id=sentence.id,
-    )
+    is_plural = (sentence.pos or ())[subject] in ("NNS", "NNPS")
+    tag = "VBP" if is_plural or dependents(sentence, subject, "conj") else "VBZ"
+    lemmas = lemminflect.getLemma(sentence.words[verb], "VERB", lemmatize_oov=False)
+    forms = lemminflect.getInflection(lemmas[0], tag, inflect_oov=False) if lemmas else ()
+    return with_word(sentence, verb, forms[0], tag) if forms else None
 
 
 def _articles(sentence: Sentence) -> list[int]:
     pairs = enumerate(zip(sentence.words, sentence.relations or (), strict=True))
     return [n for n, (word, relation) in pairs if relation == "det" and word.lower() in _ARTICLES]
-
-
-def _dependents(sentence: Sentence, head: int, *relations: str) -> list[int]:
-    arcs = enumerate(zip(sentence.heads or (), sentence.relations or (), strict=True))
-    return [n for n, (own, relation) in arcs if own == head + 1 and relation in relations]
