@@ -129,6 +129,16 @@ def test_a_noun_phrase_becomes_a_title_without_the_verb_around_it():
     assert (text_of(title), title.heads, title.frames) == ("state sales tax", (3, 3, 0), ())
 
 
+def test_a_plural_moves_before_its_noun_and_keeps_its_role():
+    sentence = parsed(
+        "A/DT/2/det review/NN/0/root of/IN/5/case travel/NN/5/compound costs/NNS/2/nmod",
+        (1, "review", ("V", 1, 2), ("ARG1", 2, 5)),
+    )
+    [title] = Excerpts(random.Random(0))(sentence)
+    assert (text_of(title), title.heads) == ("travel costs review", (2, 3, 0))
+    assert title.frames == (Frame(2, ("B-ARG1", "I-ARG1", "B-V"), "review", "01"),)
+
+
 def test_every_excerpt_is_one_tree_with_legal_frames():
     excerpts = Excerpts(random.Random(0))
     found = [one for sentence in support.TRAIN for one in excerpts(sentence)]

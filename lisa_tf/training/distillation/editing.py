@@ -44,14 +44,19 @@ def without_words(sentence: Sentence, dropped: Collection[int]) -> Sentence:
         while word >= 0 and word not in needed:
             needed.add(word)
             word = heads[word] - 1
-    kept = sorted(needed)
+    return in_order(sentence, sorted(needed))
+
+
+def in_order(sentence: Sentence, kept: Sequence[int]) -> Sentence:
+    """Returns the words at these positions, which must form a tree and keep each span together."""
+    heads = sentence.heads or ()
     new_place = {word: place for place, word in enumerate(kept)}
 
     def shortened(frame: Frame) -> Frame:
         spans = []
         for role, start, end in to_spans(frame.tags):
             if places := [new_place[word] for word in range(start, end) if word in new_place]:
-                spans.append(Span(role, places[0], places[-1] + 1))
+                spans.append(Span(role, min(places), max(places) + 1))
         return Frame(
             new_place[frame.predicate], to_tags(spans, len(kept)), frame.lemma, frame.sense
         )

@@ -7,12 +7,12 @@ any clause or noun phrase, and each verb gives the same few.
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lisa_tf.corpus.sentence import Frame, Sentence
 from lisa_tf.corpus.tags import to_spans, to_tags
-from lisa_tf.training.distillation.editing import dependents, with_arc, with_word, without_words
+from lisa_tf.training.distillation.editing import dependents, in_order, with_arc, with_word
 from lisa_tf.training.distillation.terse import with_capitals, with_present_verb
 
 HEADLINES_PER_VERB = 20
@@ -36,7 +36,8 @@ class Excerpts:
             return
         frames = sentence.frames or ()
         headlines = (self._headline(sentence, frame) for frame in frames)
-        titles = (self._title(sentence, word) for word in range(len(sentence)))
+        nouns = [word for word in range(len(sentence)) if _is_noun(sentence, word)]
+        titles = (_inverted_title(sentence, n) or self._title(sentence, n) for n in nouns)
         for excerpt in filter(None, (*headlines, *titles)):
             yield with_capitals(excerpt, self._chance)
 
@@ -56,11 +57,10 @@ class Excerpts:
         phrases = _noun_phrase(sentence, agent), _noun_phrase(sentence, objects[0])
         if not all(phrases) or frame.tags[objects[0]][2:] not in ("ARG1", "ARG2"):
             return None
-        kept = {*phrases[0], verb, *dependents(sentence, verb, "compound:prt"), *phrases[1]}
-        kept.update(_oblique_after(sentence, verb, objects[0]))
-        position = sorted(kept).index
-        clause = _only(with_arc(_as_main_clause(sentence, verb), agent, verb, "nsubj"), verb, kept)
-        if headline := with_present_verb(clause, position(verb), position(agent)):
+        kept = [*phrases[0], verb, *dependents(sentence, verb, "compound:prt"), *phrases[1]]
+        kept = sorted({*kept, *_oblique_after(sentence, verb, objects[0])})
+        clause = _only(with_arc(_in_no_argument(sentence, verb), agent, verb, "nsubj"), verb, kept)
+        if headline := with_present_verb(clause, kept.index(verb), kept.index(agent)):
             self._verbs[frame.lemma] += 1
         return headline
 
@@ -76,7 +76,19 @@ class Excerpts:
         if not has_plural and self._nouns[word] >= TITLES_PER_NOUN:
             return None
         self._nouns[word] += 1
-        return _only(sentence, noun, set(phrase))
+        return _only(sentence, noun, phrase)
+
+
+def _inverted_title(sentence: Sentence, noun: int) -> Sentence | None:
+    """Turns "a list of travel costs" into "travel costs list", which looks most like a headline."""
+    tags = sentence.pos or ()
+    for plural in dependents(sentence, noun, "nmod"):
+        phrase = _noun_phrase(sentence, plural)
+        is_compound = dependents(sentence, plural, "compound") and tags[plural] == "NNS"
+        if phrase and is_compound and tags[noun] == "NN" and sentence.words[noun].isalpha():
+            compound = with_arc(_in_no_argument(sentence, noun), plural, noun, "compound")
+            return _only(compound, noun, [*phrase, noun])
+    return None
 
 
 def _agent_of(sentence: Sentence, frame: Frame) -> int | None:
@@ -112,17 +124,16 @@ def _oblique_after(sentence: Sentence, verb: int, word: int) -> list[int]:
     return []
 
 
-def _as_main_clause(sentence: Sentence, verb: int) -> Sentence:
-    """Removes each argument that holds the verb, as a noun's relative clause does."""
+def _in_no_argument(sentence: Sentence, word: int) -> Sentence:
+    """Removes each argument that holds a word, as a noun's relative clause holds its verb."""
 
     def freed(frame: Frame) -> Frame:
         spans = to_spans(frame.tags)
-        kept = [span for span in spans if span.role == "V" or not span.start <= verb < span.end]
+        kept = [span for span in spans if span.role == "V" or not span.start <= word < span.end]
         return replace(frame, tags=to_tags(kept, len(sentence)))
 
     return replace(sentence, frames=tuple(map(freed, sentence.frames or ())))
 
 
-def _only(sentence: Sentence, root: int, kept: set[int]) -> Sentence:
-    dropped = set(range(len(sentence))) - kept
-    return without_words(with_arc(sentence, root, None, "root"), dropped)
+def _only(sentence: Sentence, root: int, kept: Sequence[int]) -> Sentence:
+    return in_order(with_arc(sentence, root, None, "root"), kept)
