@@ -6,6 +6,10 @@ import numpy as np
 
 from lisa_tf.decoding.rules import WIDEST_GAP
 
+# Frames are multiplied in blocks. Products of one shape are summed in one order, whatever the
+# batch, and these are too small for BLAS to start threads.
+_BLOCK = 8
+
 
 class Chain:
     """Scores of transitions `[previous, next]`, first tags and last tags; -inf where forbidden.
@@ -62,21 +66,27 @@ class Chain:
     ) -> tuple[np.ndarray, np.ndarray]:
         """Returns the forward weights, without each word's own emission, and the backward, with."""
         weights, first, last = (np.exp(part / temperature) for part in self._potentials)
-        gaps = (scores - scores.max(2, keepdims=True)) / temperature
-        emissions = np.exp(np.maximum(gaps, -WIDEST_GAP))
-        is_followed = _next(mask, False)
-        # The products are `[frames, 1, tags]`, which is too small for BLAS to start threads.
+        frames, tokens, tags = scores.shape
+        # [tokens, blocks, _BLOCK, tags]. Frames that fill up the last block have scores of 0.
+        emissions = np.zeros((tokens, -(-frames // _BLOCK), _BLOCK, tags), scores.dtype)
+
+        def by_frame(blocks: np.ndarray) -> np.ndarray:
+            return blocks.reshape(tokens, -1, tags)[:, :frames].transpose(1, 0, 2)
+
+        np.subtract(scores, scores.max(2, keepdims=True), out=by_frame(emissions))
+        emissions /= temperature
+        np.exp(np.maximum(emissions, -WIDEST_GAP, out=emissions), out=emissions)
         before, onward = np.empty_like(emissions), np.empty_like(emissions)
-        prior, later = first, emissions[:, :1]
-        for token in range(mask.shape[1]):
-            here = np.s_[:, token : token + 1]
-            before[here] = prior
-            prior = _normalised((prior * emissions[here]) @ weights)
-        for token in reversed(range(mask.shape[1])):
-            here = np.s_[:, token : token + 1]
-            ahead = np.where(is_followed[here][..., None], later @ weights.T, last)
-            onward[here] = later = _normalised(emissions[here] * ahead)
-        return before, onward
+        before[0] = first
+        for token in range(1, tokens):
+            before[token] = _normalised((before[token - 1] * emissions[token - 1]) @ weights)
+        backward, ahead = weights.T.copy(), np.full_like(emissions[0], last)
+        is_last = ~_next(mask, False)
+        for token in reversed(range(tokens)):
+            ahead.reshape(-1, tags)[:frames][is_last[:, token]] = last
+            onward[token] = _normalised(emissions[token] * ahead)
+            ahead = onward[token] @ backward
+        return by_frame(before), by_frame(onward)
 
     def span_probabilities(
         self, scores: np.ndarray, tags: np.ndarray, continuations: np.ndarray, temperature: float
