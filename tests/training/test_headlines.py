@@ -1,12 +1,18 @@
 """Labelled sentences that are rewritten, or cut down, as headlines, notes and titles."""
 
 import random
+from collections import Counter
 
 import support
 
 from lisa_tf.corpus import Frame, Sentence
 from lisa_tf.corpus.tags import Span, argument_spans, legalize, to_tags
-from lisa_tf.training.distillation.excerpts import HEADLINES_PER_VERB, Excerpts
+from lisa_tf.training.distillation.excerpts import (
+    HEADLINES_PER_VERB,
+    NOTES_PER_VERB,
+    TITLES_PER_NOUN,
+    Excerpts,
+)
 from lisa_tf.training.distillation.terse import tersely
 
 
@@ -96,7 +102,7 @@ RELATIVE = parsed(
 
 
 def test_a_relative_clause_becomes_a_headline_that_is_no_argument_of_its_subject():
-    [headline] = Excerpts(random.Random(0))(RELATIVE)
+    headline, *_ = Excerpts(random.Random(0))(RELATIVE)
     assert text_of(headline) == "plan cuts city budget in may"
     assert headline.heads == (2, 0, 4, 2, 6, 2)
     assert headline.relations[:2] == ("nsubj", "root")
@@ -106,9 +112,18 @@ def test_a_relative_clause_becomes_a_headline_that_is_no_argument_of_its_subject
     ]
 
 
-def test_a_common_verb_gives_no_more_headlines_than_a_rare_one_may():
+def test_a_clause_becomes_a_note_without_its_agent():
+    *_, note = Excerpts(random.Random(0))(RELATIVE)
+    assert (text_of(note), note.pos[0], note.heads[0]) == ("cutting city budget in may", "VBG", 0)
+    [frame] = note.frames
+    assert argument_spans(frame.tags) == [Span("ARG1", 1, 3), Span("ARGM-TMP", 3, 5)]
+
+
+def test_a_common_word_gives_no_more_excerpts_than_a_rare_one_may():
     excerpts = Excerpts(random.Random(0))
-    assert len([one for _ in range(99) for one in excerpts(RELATIVE)]) == HEADLINES_PER_VERB
+    firsts = Counter(one.words[0].lower() for _ in range(99) for one in excerpts(RELATIVE))
+    assert (firsts["plan"], firsts["city"]) == (HEADLINES_PER_VERB, TITLES_PER_NOUN)
+    assert 0 < firsts["cutting"] == NOTES_PER_VERB - firsts["cut"]
 
 
 def test_a_pronoun_gives_way_to_the_last_speaker():
@@ -117,7 +132,7 @@ def test_a_pronoun_gives_way_to_the_last_speaker():
     raided = parsed("She/PRP/2/nsubj raided/VBD/0/root clubs/NNS/2/obj", frame)
     excerpts = Excerpts(random.Random(0))
     found = [text_of(one) for sentence in (raided, said, raided) for one in excerpts(sentence)]
-    assert found == ["police raid clubs"]
+    assert [text for text in found if not text.startswith("raid")] == ["police raid clubs"]
 
 
 def test_a_noun_phrase_becomes_a_title_without_the_verb_around_it():
@@ -125,7 +140,7 @@ def test_a_noun_phrase_becomes_a_title_without_the_verb_around_it():
         "Raise/VB/0/root the/DT/5/det state/NN/5/compound sales/NNS/5/compound tax/NN/1/obj",
         (0, "raise", ("V", 0, 1), ("ARG1", 1, 5)),
     )
-    [title] = Excerpts(random.Random(0))(sentence)
+    title, _ = Excerpts(random.Random(0))(sentence)
     assert (text_of(title), title.heads, title.frames) == ("state sales tax", (3, 3, 0), ())
 
 
@@ -134,7 +149,7 @@ def test_a_plural_moves_before_its_noun_and_keeps_its_role():
         "A/DT/2/det review/NN/0/root of/IN/5/case travel/NN/5/compound costs/NNS/2/nmod",
         (1, "review", ("V", 1, 2), ("ARG1", 2, 5)),
     )
-    [title] = Excerpts(random.Random(0))(sentence)
+    title, _ = Excerpts(random.Random(0))(sentence)
     assert (text_of(title), title.heads) == ("travel costs review", (2, 3, 0))
     assert title.frames == (Frame(2, ("B-ARG1", "I-ARG1", "B-V"), "review", "01"),)
 

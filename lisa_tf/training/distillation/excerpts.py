@@ -1,8 +1,8 @@
-"""Cuts bare headlines and titles out of labelled sentences.
+"""Cuts bare headlines, notes and titles out of labelled sentences.
 
-Every word of "Firm Inks Supply Deal" could be a noun, as all of "Human Resources Policy" are. Few
-whole sentences shorten to either form, and those have the commonest verbs. So these are cut from
-any clause or noun phrase, and each verb gives the same few.
+Every word of "Firm Inks Supply Deal" could be a noun, as all of "Human Resources Policy" are, and
+so could each of "cut jobs". Few whole sentences shorten to these forms, and those have the
+commonest verbs. So they are cut from any clause or noun phrase, and each verb gives the same few.
 """
 
 import random
@@ -13,11 +13,11 @@ from dataclasses import replace
 from lisa_tf.corpus.sentence import Frame, Sentence
 from lisa_tf.corpus.tags import to_spans, to_tags
 from lisa_tf.training.distillation.editing import dependents, in_order, with_arc, with_word
-from lisa_tf.training.distillation.terse import with_capitals, with_present_verb
+from lisa_tf.training.distillation.terse import with_capitals, with_present_verb, with_verb_form
 
 HEADLINES_PER_VERB = 20
+NOTES_PER_VERB = 20
 TITLES_PER_NOUN = 3
-_SHORTEST_TITLE = 3  # Words.
 _PERSONS = ("i", "we", "you", "he", "she", "they")
 
 
@@ -27,6 +27,7 @@ class Excerpts:
     def __init__(self, chance: random.Random) -> None:
         self._chance = chance
         self._verbs: Counter[str | None] = Counter()
+        self._notes: Counter[str | None] = Counter()
         self._nouns: Counter[str] = Counter()
         # The last noun that said something, with its tag. It can do whatever a person can.
         self._speaker: tuple[str, str] | None = None
@@ -40,6 +41,9 @@ class Excerpts:
         titles = (_inverted_title(sentence, n) or self._title(sentence, n) for n in nouns)
         for excerpt in filter(None, (*headlines, *titles)):
             yield with_capitals(excerpt, self._chance)
+        for note in filter(None, (self._note(sentence, frame) for frame in frames)):
+            # The items of a list often have no capital.
+            yield note if self._chance.random() < 0.5 else with_capitals(note, self._chance)
 
     def _headline(self, sentence: Sentence, frame: Frame) -> Sentence | None:
         """Turns "a firm that hopes to ink its first deal" into "firm inks first deal"."""
@@ -51,25 +55,30 @@ class Excerpts:
             self._speaker = sentence.words[agent], tags[agent]
         if self._speaker and sentence.words[agent].lower() in _PERSONS:
             sentence = with_word(sentence, agent, *self._speaker)
-        objects = [word for word in dependents(sentence, verb, "obj") if word > verb]
-        if not objects or self._verbs[frame.lemma] >= HEADLINES_PER_VERB:
+        phrases = _noun_phrase(sentence, agent), _verb_phrase(sentence, frame)
+        if not all(phrases) or self._verbs[frame.lemma] >= HEADLINES_PER_VERB:
             return None
-        phrases = _noun_phrase(sentence, agent), _noun_phrase(sentence, objects[0])
-        if not all(phrases) or frame.tags[objects[0]][2:] not in ("ARG1", "ARG2"):
-            return None
-        kept = [*phrases[0], verb, *dependents(sentence, verb, "compound:prt"), *phrases[1]]
-        kept = sorted({*kept, *_oblique_after(sentence, verb, objects[0])})
+        kept = sorted({*phrases[0], *phrases[1]})
         clause = _only(with_arc(_in_no_argument(sentence, verb), agent, verb, "nsubj"), verb, kept)
         if headline := with_present_verb(clause, kept.index(verb), kept.index(agent)):
             self._verbs[frame.lemma] += 1
         return headline
+
+    def _note(self, sentence: Sentence, frame: Frame) -> Sentence | None:
+        """Turns "they have cut the jobs" into "cut jobs" or "cutting jobs"."""
+        verb, kept = frame.predicate, _verb_phrase(sentence, frame)
+        if not kept or self._notes[frame.lemma] >= NOTES_PER_VERB:
+            return None
+        self._notes[frame.lemma] += 1
+        phrase = _only(_in_no_argument(sentence, verb), verb, kept)
+        return with_verb_form(phrase, 0, "VBG" if self._chance.random() < 0.25 else "VB")
 
     def _title(self, sentence: Sentence, noun: int) -> Sentence | None:
         """Turns "the new sales tax" into "new sales tax", so that not every title has a verb."""
         if (sentence.relations or ())[noun] in ("compound", "flat"):
             return None
         phrase, word = _noun_phrase(sentence, noun), sentence.words[noun].lower()
-        if len(phrase) < _SHORTEST_TITLE or not dependents(sentence, noun, "compound"):
+        if not phrase or not dependents(sentence, noun, "compound"):
             return None
         # A plural within a phrase looks most like a verb, so each of those is wanted.
         has_plural = any((sentence.pos or ())[n] in ("NNS", "NNPS") for n in phrase[1:-1])
@@ -112,6 +121,20 @@ def _noun_phrase(sentence: Sentence, noun: int) -> list[int]:
     phrase.sort()
     is_unbroken = phrase and phrase[-1] - phrase[0] == len(phrase) - 1
     return phrase if is_unbroken and all(sentence.words[n].isalpha() for n in phrase) else []
+
+
+def _verb_phrase(sentence: Sentence, frame: Frame) -> list[int]:
+    """Returns the words of "ink first deal with rival", if a verb has a plain object after it."""
+    verb = frame.predicate
+    noun = next((word for word in dependents(sentence, verb, "obj") if word > verb), None)
+    if noun is None or not (sentence.pos or ())[verb].startswith("VB"):
+        return []
+    phrase = _noun_phrase(sentence, noun)
+    if not phrase or frame.tags[noun][2:] not in ("ARG1", "ARG2"):
+        return []
+    particles = dependents(sentence, verb, "compound:prt")
+    kept = {verb, *particles, *phrase, *_oblique_after(sentence, verb, noun)}
+    return sorted(kept) if min(kept) == verb else []
 
 
 def _oblique_after(sentence: Sentence, verb: int, word: int) -> list[int]:

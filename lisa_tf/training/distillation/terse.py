@@ -131,10 +131,15 @@ def _in_the_present(sentence: Sentence, root: int, subject: int) -> Sentence:
 
 def with_present_verb(sentence: Sentence, verb: int, subject: int) -> Sentence | None:
     """Puts a verb in the present tense that agrees with `subject`; `None` if it is unknown."""
-    import lemminflect  # It imports spaCy if that is installed, which takes seconds.
-
     is_plural = (sentence.pos or ())[subject] in ("NNS", "NNPS")
     tag = "VBP" if is_plural or dependents(sentence, subject, "conj") else "VBZ"
+    return with_verb_form(sentence, verb, tag)
+
+
+def with_verb_form(sentence: Sentence, verb: int, tag: str) -> Sentence | None:
+    """Gives a verb the form that a Penn tag names; `None` if it is unknown."""
+    import lemminflect  # It imports spaCy if that is installed, which takes seconds.
+
     lemmas = lemminflect.getLemma(sentence.words[verb], "VERB", lemmatize_oov=False)
     forms = lemminflect.getInflection(lemmas[0], tag, inflect_oov=False) if lemmas else ()
     return with_word(sentence, verb, forms[0], tag) if forms else None
