@@ -220,6 +220,15 @@ def write_checksums(directory: Path, name: str = CHECKSUMS) -> None:
     (directory / name).write_text(json.dumps(sums, indent=1), encoding="utf-8")
 
 
+def update_checksums(directory: Path, folder: str) -> None:
+    """Records a new `folder` within `directory`. Other files, such as a card, stay unrecorded."""
+    recorded = read_json(directory / CHECKSUMS)
+    sums = {name: own for name, own in recorded.items() if not name.startswith(f"{folder}/")}
+    for path in _files_under(directory / folder):
+        sums[path.relative_to(directory).as_posix()] = checksum(path)
+    write_atomically(directory / CHECKSUMS, json.dumps(sums, indent=1, sort_keys=True))
+
+
 def verify_checksums(
     directory: Path, name: str = CHECKSUMS, only: Iterable[str] | None = None
 ) -> None:

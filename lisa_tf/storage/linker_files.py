@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from lisa_tf.errors import ModelError
 from lisa_tf.features.linker_inputs import Thresholds
-from lisa_tf.files import CHECKSUMS, read_json, write_checksums
+from lisa_tf.files import CHECKSUMS, read_json, update_checksums
 from lisa_tf.storage.saved import RESTORE, WEIGHTS
 
 LINKER = "linker"
@@ -76,8 +76,7 @@ def install_linker(linker: Path, model: Path) -> None:
     for name in (WEIGHTS, *(f"{graph}.onnx" for graph in GRAPHS)):
         shutil.copyfile(linker / name, target / name)
     write_linker_manifest(target, manifest, _encoder_in(model))
-    (model / CHECKSUMS).unlink()
-    write_checksums(model)
+    update_checksums(model, LINKER)
 
 
 def _encoder_in(model: Path) -> str:

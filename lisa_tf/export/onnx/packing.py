@@ -4,10 +4,10 @@ from pathlib import Path
 
 from lisa_tf.export.onnx.checking import IN_FLOAT32, IN_INT8, check_against_keras
 from lisa_tf.export.onnx.network import make_light_form
-from lisa_tf.files import CHECKSUMS, write_checksums
+from lisa_tf.files import update_checksums
 from lisa_tf.models import load_model
 from lisa_tf.storage.light_form import write_form
-from lisa_tf.storage.saved import SCALE, read_arrays, read_manifest
+from lisa_tf.storage.saved import LIGHT, SCALE, read_arrays, read_manifest
 
 
 def add_light_form(directory: Path) -> None:
@@ -25,5 +25,4 @@ def add_light_form(directory: Path) -> None:
         form = make_light_form(model, arrays)
         check_against_keras(form, directory, model, IN_INT8)
     write_form(directory, form)
-    (directory / CHECKSUMS).unlink()
-    write_checksums(directory)
+    update_checksums(directory, LIGHT)
