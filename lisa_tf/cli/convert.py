@@ -10,6 +10,7 @@ import click
 from lisa_tf.cli.options import (
     check_output,
     columns_option,
+    files_option,
     input_format_option,
     parse_file_option,
     read_parse_files,
@@ -28,7 +29,7 @@ from lisa_tf.files import atomic_text_file
 @click.argument("sources", metavar="IN", callback=split_files)
 @click.argument("target", metavar="OUT")
 @click.option("--to", type=click.Choice(list(WRITERS)), help="By default the suffix of OUT.")
-@click.option("--words", metavar="FILE", callback=split_files, help="The words of a .props file.")
+@files_option("--words", "The words of a .props file.")
 @parse_file_option
 @input_format_option
 @columns_option

@@ -7,13 +7,13 @@ import click
 from lisa_tf.cli.options import (
     check_one_parse,
     columns_option,
+    files_option,
     ignored_options,
     input_format_option,
     json_option,
     original_options,
     read_parse_files,
     runtime_options,
-    split_files,
     supply_options,
 )
 from lisa_tf.cli.score import print_scores
@@ -25,8 +25,8 @@ from lisa_tf.labeler.loading import columns_of, load_labeler
 
 @click.command()
 @click.argument("model")
-@click.option("--test_files", metavar="A,B", callback=split_files, help="The files to score.")
-@click.option("--dev_files", metavar="A,B", callback=split_files, help="Scored first, as one file.")
+@files_option("--test_files", "The files to score.")
+@files_option("--dev_files", "Scored first, as one file.")
 @click.option("--combine_test_files", is_flag=True, help="Score all files as one.")
 @click.option("--entities", is_flag=True, help="Score entities, on files with coreference.")
 @supply_options

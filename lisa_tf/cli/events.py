@@ -31,7 +31,7 @@ _ERRORS_SHOWN = 10
 
 @click.command()
 @input_options
-@click.option("--keep", metavar="A,B", default="", help="Columns of the input to copy to each row.")
+@click.option("--keep", metavar="A,B", multiple=True, help="Input columns to copy to each row.")
 @click.option(
     "--format",
     "output_format",
@@ -58,7 +58,7 @@ _ERRORS_SHOWN = 10
 @parser_option
 def events(
     inputs: Inputs,
-    keep: str,
+    keep: tuple[str, ...],
     output_format: str | None,
     output: str,
     scheduler: str | None,
@@ -67,7 +67,7 @@ def events(
     **model: Any,
 ) -> None:
     """Write a row for each event in TEXT, files or standard input: who did what to whom."""
-    kept = tuple(name.strip() for name in keep.split(",") if name.strip())
+    kept = tuple(name.strip() for name in ",".join(keep).split(",") if name.strip())
     inputs = replace(inputs, selection=replace(inputs.selection, keep=kept))
     name = choose_format(output, output_format)
     if no_entities and name == "graphml":

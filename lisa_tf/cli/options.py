@@ -35,17 +35,31 @@ def combined(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return decorate
 
 
-def split_files(_context: click.Context, _option: Any, value: str | None) -> list[str] | None:
-    """Turns `A,B` into paths, patterns and folders, and refuses a missing one at once."""
-    if value is None:
+def split_files(
+    _context: click.Context, _option: Any, given: str | Sequence[str]
+) -> list[str] | None:
+    """Turns `A,B` into paths, patterns and folders, and refuses a missing one at once.
+
+    Args:
+        given: An argument, or the value of each use of a flag.
+    """
+    values = [given] if isinstance(given, str) else given
+    if not values:
         return None
-    names = [value] if Path(value).exists() else [name for name in value.split(",") if name]
+    names: list[str] = []
+    for value in values:
+        names += [value] if Path(value).exists() else filter(None, value.split(","))
     paths: list[str] = []
     for name in (str(Path(name).expanduser()) for name in names):
         files = list_files(name)
         # A folder stays one path, so that it is scored as one. A pattern becomes its files.
         paths += [name] if Path(name).is_dir() else map(str, files)
     return paths
+
+
+def files_option(name: str, help: str, callback: Any = split_files) -> Callable[..., Any]:
+    """Returns a flag that takes files. If it is repeated, they add up."""
+    return click.option(name, metavar="A,B", multiple=True, callback=callback, help=help)
 
 
 def absolute(paths: Sequence[str] | None) -> list[str] | None:
@@ -158,11 +172,8 @@ runtime_options = combined(
 input_format_option = click.option(
     "--input_format", type=click.Choice(FORMATS), help="By default it is recognised."
 )
-parse_file_option = click.option(
-    "--parse_file",
-    metavar="FILE",
-    callback=split_files,
-    help="Use the trees of another parser, from CoNLL-U or .bio files.",
+parse_file_option = files_option(
+    "--parse_file", "Use the trees of another parser, from CoNLL-U or .bio files."
 )
 supply_options = combined(
     parser_option,

@@ -46,7 +46,9 @@ from lisa_tf.views.terminal import format_text
     default="text",
     show_default=True,
 )
-@click.option("--kinds", metavar="A,B", help=f"Keep only these predicates: {', '.join(KINDS)}.")
+@click.option(
+    "--kinds", metavar="A,B", multiple=True, help=f"Keep only these predicates: {', '.join(KINDS)}."
+)
 @click.option("--drop_empty", is_flag=True, help="Leave out frames that have no arguments.")
 @labeler_options
 @supply_options
@@ -55,7 +57,7 @@ def predict(
     inputs: Inputs,
     split: bool,
     output_format: str,
-    kinds: str | None,
+    kinds: tuple[str, ...],
     drop_empty: bool,
     parse_file: list[str] | None,
     predicates: str,
@@ -66,7 +68,7 @@ def predict(
     """Label TEXT, files or standard input."""
     check_one_parse(parse, model["parser"], parse_file)
     default_kinds = VERBS if output_format == "allennlp" else None
-    select = frame_filter(kinds.split(",") if kinds else default_kinds, drop_empty)
+    select = frame_filter(",".join(kinds).split(",") if any(kinds) else default_kinds, drop_empty)
     sources = [_with_format(source, inputs, predicates == "gold") for source in inputs.sources()]
     if any(source.format == "props" for source in sources):
         raise click.UsageError("A .props file holds no words to label. Pass a .bio file.")

@@ -13,6 +13,7 @@ from lisa_tf.cli.hparams import translate_hparams
 from lisa_tf.cli.options import (
     absolute,
     combined,
+    files_option,
     input_format_option,
     original_options,
     split_files,
@@ -45,8 +46,8 @@ _BINDINGS = {
 }
 
 
-def _files(context: click.Context, option: Any, value: str | None) -> list[str] | None:
-    return absolute(split_files(context, option, value))
+def _files(context: click.Context, option: Any, values: Sequence[str]) -> list[str] | None:
+    return absolute(split_files(context, option, values))
 
 
 def _source(_context: click.Context, _option: Any, value: str | None) -> str | None:
@@ -63,10 +64,8 @@ def _metric(_context: click.Context, _option: Any, value: str | None) -> str | N
 
 _options = combined(
     click.argument("configs", metavar="CONFIG...", nargs=-1),
-    click.option("--train_files", metavar="A,B", callback=_files, help="What to train on."),
-    click.option(
-        "--dev_files", metavar="A,B", callback=_files, help="What chooses the best model."
-    ),
+    files_option("--train_files", "What to train on.", _files),
+    files_option("--dev_files", "What chooses the best model.", _files),
     input_format_option,
     click.option("--init_from", metavar="MODEL", help="Go on training this; CONFIG is optional."),
     click.option("--warm_start", metavar="MODEL", help="Start CONFIG's model from these weights."),

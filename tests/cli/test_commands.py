@@ -38,6 +38,13 @@ def test_evaluate_prints_a_line_for_each_file_or_one_for_all(trained):
     assert combined["srl"]["correct"] == sum(one["srl"]["correct"] for one in scores(*args))
 
 
+def test_a_repeated_flag_adds_its_files(trained):
+    args = ["evaluate", trained / "export", "--test_files"]
+    repeated = scores(*args, DEV_FILE, "--test_files", support.TRAIN_FILE)
+    assert len(repeated) == 2
+    assert repeated == scores(*args, f"{DEV_FILE},{support.TRAIN_FILE}")
+
+
 def test_a_parse_file_is_injected_like_the_files_own_parse(trained, tmp_path):
     (tmp_path / "trees").write_text("".join(map(format_conllu, support.DEV)))
     args = ["evaluate", trained / "export", "--test_files", DEV_FILE]
