@@ -13,6 +13,7 @@ _INVITATIONS = (["let", "'s"], ["let", "me"], ["let", "us"])
 def repair(syntax: Syntax) -> None:
     """Changes the tree in place."""
     for word, text in enumerate(syntax.words):
+        _follow_tag(syntax, word)
         head = syntax.heads[word]
         if syntax.relations[word] in AUXILIARIES and head != ROOT:
             for child in list(syntax.children(word, "advmod", "obl", *SUBJECTS)):
@@ -30,6 +31,8 @@ def repair(syntax: Syntax) -> None:
             _raise_condition(syntax, head)
         elif text in ("instead", "rather") and syntax.children(word, "fixed"):
             syntax.relations[word] = "cc" if syntax.relations[word] == "cc" else "mark"
+        elif markers.SUBORDINATORS.get(text) is op.SUPPOSES and syntax.relations[word] == "advcl":
+            _make_a_conjunction(syntax, word)
         elif syntax.relations[word] == "conj" and head != ROOT and syntax.is_clause(word):
             _free_conjunct(syntax, word)
     for predicate in syntax.frames:
@@ -38,6 +41,23 @@ def repair(syntax: Syntax) -> None:
             _raise_parenthetical(syntax, predicate)
     if ":" in syntax.words or ")" in syntax.words:
         join_list_items(syntax)
+
+
+def _follow_tag(syntax: Syntax, word: int) -> None:
+    """Trusts the tag of a particle or a modal over a relation that does not fit it."""
+    tag, relation, head = syntax.tags[word], syntax.relations[word], syntax.heads[word]
+    if (tag, relation) == ("RP", "advmod") and head == word - 1:  # "fell through"
+        syntax.relations[word] = "compound:prt"
+    elif (tag, relation) == ("MD", "compound") and syntax.relations[head] in SUBJECTS:
+        syntax.attach(word, syntax.heads[head], "aux")  # "At no time may staff open it."
+
+
+def _make_a_conjunction(syntax: Syntax, word: int) -> None:
+    """Mends "provided he pays", where the parser gives both verbs to the main clause."""
+    if not syntax.children(word):
+        for clause in syntax.children(syntax.heads[word], "advcl"):
+            if syntax.subtree(clause)[1] == word + 1:
+                syntax.attach(word, clause, "mark")
 
 
 def _make_an_auxiliary(syntax: Syntax, modal: int) -> None:

@@ -104,6 +104,8 @@ def _continue_auxiliary(syntax: Syntax, auxiliary: int, verb: int) -> None:
         for child in list(syntax.children(holder)):
             if syntax.relations[child] not in ("det", "amod", "compound", "nmod", "nmod:poss"):
                 syntax.attach(child, verb, syntax.relations[child])
+            elif child < auxiliary < holder:  # "Under no circumstances may a guest:"
+                syntax.attach(child, verb, "obl")
     syntax.attach(auxiliary, verb, "aux")
     if syntax.word_at(auxiliary + 1) in NOT:
         syntax.attach(auxiliary + 1, verb, "advmod")

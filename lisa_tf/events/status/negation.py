@@ -43,7 +43,11 @@ def is_negative(syntax: Syntax, noun: int) -> bool:
 def is_only_delayed(syntax: Syntax, word: int) -> bool:
     """Whether a negated clause is like "did not arrive until noon", which says that it arrived."""
     times = syntax.children(word, "obl", "advcl", "advmod")
-    return any(syntax.introducer(time) in ("until", "till") for time in times if time > word)
+    return any(
+        time > word or syntax.word_at(syntax.subtree(time)[1] - 1) == "not"  # "Not until noon did"
+        for time in times
+        if syntax.introducer(time) in ("until", "till")
+    )
 
 
 def is_emphatic(syntax: Syntax, word: int) -> bool:
