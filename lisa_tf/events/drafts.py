@@ -77,6 +77,8 @@ def draft_events(syntax: Syntax) -> list[Draft]:
         if main := _helped_by(helper, drafts):
             _join(main, drafts.pop(word))
             main.clause = helper.clause
+        elif helper.spans("ARGM-PRR"):
+            _make_a_full_verb(helper)
     events = [draft for draft in drafts.values() if _is_an_event(draft)]
     for number, event in enumerate(events):
         event.within = _find_outer(number, events)
@@ -154,6 +156,19 @@ def _helped_by(helper: Draft, drafts: dict[int, Draft]) -> Draft | None:
             if inside and other in drafts and syntax.kinds[other] == "adjective":
                 _join(drafts[other], helper)
     return main
+
+
+def _make_a_full_verb(verb: Draft) -> None:
+    """A light verb leaves its participants to its noun's frame. Without one, it takes them."""
+    syntax = verb.syntax
+    if any(is_core(argument.role) for argument in verb.arguments):
+        return
+    own = [a._replace(role="ARG1") if a.role == "ARGM-PRR" else a for a in verb.arguments]
+    for subject in syntax.children(verb.frame.predicate, "nsubj")[:1]:
+        _, start, end = syntax.subtree(subject)
+        span = referent(syntax, Span("ARG0", start, end), verb.frame.predicate)
+        own.insert(0, Phrase("ARG0", syntax, (span,)))
+    verb.arguments = own
 
 
 def _join(main: Draft, helper: Draft) -> None:
