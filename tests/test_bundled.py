@@ -4,9 +4,12 @@ import contextlib
 import json
 import re
 import shlex
+import shutil
 import socket
 
+import numpy as np
 import pytest
+import safetensors.numpy
 import support
 from serving import served_tags, tags_of
 
@@ -14,6 +17,8 @@ import lisa_tf
 from lisa_tf.corpus import read_corpus
 from lisa_tf.integrations.allennlp import Predictor
 from lisa_tf.labeler.evaluation import evaluate
+from lisa_tf.storage.finding import BUNDLED_FOLDERS
+from lisa_tf.storage.linker_files import install_linker
 
 pytestmark = pytest.mark.xdist_group("bundled")
 
@@ -49,12 +54,12 @@ def test_both_fit_in_60_megabytes():
 
 
 # The floors are a point or two below what was measured, since CPUs round differently.
-@pytest.mark.parametrize(("name", "floor"), [("bundled", 93.0), ("bundled-fast", 93.5)])
+@pytest.mark.parametrize(("name", "floor"), [("bundled", 94.0), ("bundled-fast", 95.0)])
 def test_f1_on_the_sample_corpus_has_not_dropped(both, name, floor):
     assert strict_f1(both[name], support.DEV) >= floor
 
 
-@pytest.mark.parametrize(("name", "floor"), [("bundled", 83.2), ("bundled-fast", 80.4)])
+@pytest.mark.parametrize(("name", "floor"), [("bundled", 83.8), ("bundled-fast", 81.0)])
 def test_f1_on_a_tenth_of_dev_has_not_dropped(both, shared, name, floor):
     assert strict_f1(both[name], read_corpus([shared / "ewt/dev.bio"])[::10]) >= floor
 
@@ -78,6 +83,33 @@ def test_copulas_are_predicates(labeler):
 )
 def test_inflected_and_unseen_predicates_get_their_lemma(labeler, text, roleset):
     assert roleset in roles(labeler.label([text])[0])
+
+
+@pytest.mark.parametrize("case", [str.title, str.capitalize])
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("regulator", "fines", "broker"),
+        ("museum", "returns", "stolen statue"),
+        ("operator", "delays", "network launch"),
+        ("tariffs", "hurt", "exporters"),
+    ],
+)
+def test_a_headline_has_its_verb_though_that_could_be_a_noun(labeler, parts, case):
+    [row] = [r for r in labeler.events([case(" ".join(parts))]) if r["agent"]][:1]
+    assert tuple(row[key].lower() for key in ("agent", "predicate", "patient")) == parts
+
+
+def test_a_title_of_nouns_gets_no_verb(labeler):
+    for result in labeler.label(["Human Resources Policy", "Quarterly Sales Report"]):
+        assert not any(tag.startswith("VB") for tag in result["pos"])
+
+
+def test_the_shared_headlines_hold(labeler, shared):
+    for line in (shared / "reports/headlines.jsonl").read_text("utf-8").splitlines():
+        case = json.loads(line)
+        rows = list(labeler.events([case["text"]]))
+        assert all(any(want.items() <= row.items() for row in rows) for want in case["want"])
 
 
 def test_a_sentence_without_predicates_has_words_and_no_frames(labeler):
@@ -160,3 +192,18 @@ def test_its_export_gives_the_live_tags(tmp_path):
     assert served_tags(tmp_path / "serving/lisa/1", support.DEV) == tags_of(
         lisa_tf.load(runtime="tensorflow"), support.DEV
     )
+
+
+def test_a_new_linker_leaves_the_card_free_to_change(tmp_path):
+    folder = shutil.copytree(BUNDLED_FOLDERS["bundled"], tmp_path / "model")
+    (folder / "README.md").write_text("A card.")
+    install_linker(BUNDLED_FOLDERS["bundled"] / "linker", folder)
+    (folder / "README.md").unlink()
+    assert lisa_tf.load(folder).linker
+
+
+@pytest.mark.parametrize("name", BUNDLED_FOLDERS)
+def test_no_product_can_saturate(name):
+    arrays = safetensors.numpy.load_file(BUNDLED_FOLDERS[name] / "weights.safetensors")
+    kernels = [array for key, array in arrays.items() if key.endswith("widen.kernel")]
+    assert max(int(np.abs(kernel).max()) for kernel in kernels) == 64

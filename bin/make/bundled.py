@@ -79,14 +79,14 @@ def main(
     large = make(runs / "teacher-packed", runs / "teacher", command)
     teacher = f"{large},{large},{first}"
 
-    def distil(name: str, start: Path | str, beside: Path | None = None) -> Path:
-        configs = f"ewt-{name}", RECIPES / "student.gin", RECIPES / f"{name}.gin"
+    def distil(name: str, start: Path | str, *recipes: Path, beside: Path | None = None) -> Path:
+        configs = f"ewt-{name}", RECIPES / "student.gin", *recipes
         command = ["distil", teacher, *configs, *(f"--text={file}" for file in text), *SILVER]
         command += ["--words", words, "--silver_dir", runs / "silver", "--warm_start", start]
         packed = runs / "models" / BUNDLED_FOLDERS[name].name
         return make(packed, runs / name, [*command, gum, *extra], beside)
 
-    bundled = distil("bundled", start)
+    bundled = distil("bundled", start, RECIPES / "bundled.gin")
     distil("bundled-fast", "bundled-fast" if improve else bundled, beside=bundled)
     run(HERE / "linkers.py", runs / "linkers", "--models", runs / "models")
 

@@ -22,8 +22,8 @@ from lisa_tf.storage.finding import BUNDLED_FOLDERS
 from lisa_tf.storage.linker_files import install_linker
 from lisa_tf.storage.saved import WEIGHTS
 
-# The smaller encoder needs a higher threshold for the same precision on dev.
-SETTINGS = {"bundled-fast": ["Thresholds.pronoun = 0.7"]}
+# Chosen on dev. The smaller encoder needs a higher threshold for the same precision.
+SETTINGS = {"bundled": ["Thresholds.pronoun = 0.55"], "bundled-fast": ["Thresholds.pronoun = 0.7"]}
 SCORED = ("gum-dev", "litbank-dev", "winobias-pro", "winobias-anti")
 
 
@@ -46,7 +46,7 @@ def main(runs: Path, models: Path | None, gin_param: tuple[str, ...]) -> None:
         folder = models / shipped.name if models else shipped
         # Each version of the weights gets a run of its own, so an old linker is never reused.
         run = runs / f"{name}-{checksum(folder / WEIGHTS)[:8]}"
-        lines = [f"LinkerExperiment.encoder = {str(folder)!r}", *SETTINGS.get(name, ()), *gin_param]
+        lines = [f"LinkerExperiment.encoder = {str(folder)!r}", *SETTINGS[name], *gin_param]
         with configured(["linker"], gin_params=lines) as (experiment, config):
             install_linker(fit_linker(experiment, run, config), folder)
         click.echo(name)

@@ -80,7 +80,7 @@ def test_a_speaker_goes_on_after_a_tag_unless_it_was_a_question(labeler):
         ),
         ("Ruiz laughed. Senator Ana Ruiz smiled.", ["Ana Ruiz"] * 2),
         ("Tom Vane Jr. sang. Tom Vane danced.", ["Tom Vane Jr.", "Tom Vane"]),
-        ("Orbix Widgets Ltd. hired staff. Orbix paid taxes.", ["Orbix Widgets Ltd."] * 2),
+        ("Orbix Widgets Ltd. hired a clerk. Orbix paid taxes.", ["Orbix Widgets Ltd."] * 2),
         ("The World Trade Organization objected. The WTO sued.", ["World Trade Organization"] * 2),
         ("The Bank of Spain objected. The Bank of Italy sued.", ["Bank of Spain", "Bank of Italy"]),
         ("Astronaut Lee King Jr. spoke. King smiled.", ["Lee King Jr."] * 2),

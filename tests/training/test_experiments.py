@@ -22,7 +22,7 @@ def settings_in(name):
 def test_every_shipped_experiment_takes_a_step(name, weights, eagerly):
     sources = {"words.vectors": "vectors.txt", "elmo.source": "elmo", "transformer.source": "bert"}
     lines = support.TOY_SIZES + [f"{key} = '{weights / path}'" for key, path in sources.items()]
-    lines.append("transformer.layers = None")
+    lines += ["transformer.layers = None", "transformer.hidden_units = None"]
     lines.append(f"frame_lexicon.folder = '{support.FRAMES}'")
     settings = settings_in(name)
     lines.append(f"Sizes.convolutions = {min(settings.get('Sizes.convolutions', 0), 4)}")
