@@ -9,6 +9,7 @@ from lisa_tf.decoding.rules import WIDEST_GAP
 # Frames are multiplied in blocks. Products of one shape are summed in one order, whatever the
 # batch, and these are too small for BLAS to start threads.
 _BLOCK = 8
+_TINY = 1e-38  # Added to a divisor that may be 0.
 
 
 class Chain:
@@ -21,11 +22,13 @@ class Chain:
         self._potentials = transitions, first, last
         # Open tags (B-X, O) may follow any tag. The others (I-X) have two predecessors.
         is_open = np.isfinite(transitions).all(0)
-        self._open, self._closed = np.flatnonzero(is_open), np.flatnonzero(~is_open)
+        closed = np.flatnonzero(~is_open)
+        # Where each tag stands, when the open ones come first.
+        self._places = np.argsort(np.concatenate([np.flatnonzero(is_open), closed]))
         self._to_open = np.ascontiguousarray(transitions[:, is_open])
-        count = np.isfinite(transitions[:, self._closed]).sum(0).max(initial=1)
-        self._sources = np.argsort(-transitions[:, self._closed], 0)[:count]
-        self._from_sources = transitions[self._sources, self._closed]
+        count = np.isfinite(transitions[:, closed]).sum(0).max(initial=1)
+        self._sources = np.argsort(-transitions[:, closed], 0)[:count]
+        self._from_sources = transitions[self._sources, closed]
         # [leader, other]: the most that a transition into an open tag can favour `other` by.
         self._gains = np.array([(self._to_open - row).max(1) for row in self._to_open])
         # [next, previous], with a last row for the end of the sequence.
@@ -48,73 +51,97 @@ class Chain:
         """One step of Viterbi: adds to each tag of `step` the score of its best predecessor.
 
         For an open tag, only those that are within `_gains` of the best previous tag can win.
+        Here `take` is faster than indexing with an array.
         """
-        reach = previous + self._gains[previous.argmax(1)]
-        frames, rivals = np.nonzero(~(reach < previous.max(1, keepdims=True)))
-        ways = previous[frames, rivals][:, None] + self._to_open[rivals]
-        starts = frames.searchsorted(np.arange(len(previous)))
-        step[:, self._open] += np.maximum.reduceat(ways, starts)
-        step[:, self._closed] += (previous[:, self._sources] + self._from_sources).max(1)
+        frames, leaders = np.arange(len(previous)), previous.argmax(1)
+        reach = previous + self._gains.take(leaders, 0)
+        in_reach = np.flatnonzero(~(reach < previous[frames, leaders, None]))
+        owners, rivals = np.divmod(in_reach, previous.shape[1])
+        ways = self._to_open.take(rivals, 0) + previous.take(in_reach)[:, None]
+        to_open = np.maximum.reduceat(ways, owners.searchsorted(frames))
+        to_closed = (previous.take(self._sources, 1) + self._from_sources).max(1)
+        step += np.concatenate([to_open, to_closed], 1).take(self._places, 1)
 
     def marginals(self, scores: np.ndarray, mask: np.ndarray, temperature: float) -> np.ndarray:
         """Returns `[frames, tokens, tags]`: each tag's probability, over all legal sequences."""
-        before, onward = self._forward_backward(scores, mask, temperature)
-        return _normalised(before * onward)
+        before, onward, _ = self._forward_backward(scores, mask, temperature)
+        return before * onward / _totals(before, onward)[..., None]
 
     def _forward_backward(
         self, scores: np.ndarray, mask: np.ndarray, temperature: float
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Returns the forward weights, without each word's own emission, and the backward, with."""
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Returns three weights of each tag of each word, each on a scale of the word's own.
+
+        Returns:
+            before: Of all that precedes the word.
+            onward: Of the word itself and all that follows it.
+            after: Of all that follows it, on the scale of the next word's `onward`.
+        """
         weights, first, last = (np.exp(part / temperature) for part in self._potentials)
         frames, tokens, tags = scores.shape
         # [tokens, blocks, _BLOCK, tags]. Frames that fill up the last block have scores of 0.
         emissions = np.zeros((tokens, -(-frames // _BLOCK), _BLOCK, tags), scores.dtype)
 
         def by_frame(blocks: np.ndarray) -> np.ndarray:
-            return blocks.reshape(tokens, -1, tags)[:, :frames].transpose(1, 0, 2)
+            return blocks.reshape(tokens, -1, blocks.shape[3])[:, :frames, :tags].transpose(1, 0, 2)
 
         np.subtract(scores, scores.max(2, keepdims=True), out=by_frame(emissions))
         emissions /= temperature
         np.exp(np.maximum(emissions, -WIDEST_GAP, out=emissions), out=emissions)
         before, onward = np.empty_like(emissions), np.empty_like(emissions)
+        forward, backward = _with_total(weights), _with_total(weights.T)
         before[0] = first
         for token in range(1, tokens):
-            before[token] = _normalised((before[token - 1] * emissions[token - 1]) @ weights)
-        backward, ahead = weights.T.copy(), np.full_like(emissions[0], last)
-        is_last = ~_next(mask, False)
+            _normalise((before[token - 1] * emissions[token - 1]) @ forward, before[token])
+        after = np.ones((*emissions.shape[:3], tags + 1), emissions.dtype)
+        is_last, ending = ~_next(mask, False), _with_total(last)
         for token in reversed(range(tokens)):
-            ahead.reshape(-1, tags)[:frames][is_last[:, token]] = last
-            onward[token] = _normalised(emissions[token] * ahead)
-            ahead = onward[token] @ backward
-        return by_frame(before), by_frame(onward)
+            if token + 1 < tokens:
+                np.matmul(onward[token + 1], backward, out=after[token])
+            after[token].reshape(-1, tags + 1)[:frames][is_last[:, token]] = ending
+            _normalise(after[token], onward[token])
+            onward[token] *= emissions[token]
+        return by_frame(before), by_frame(onward), by_frame(after)
 
     def span_probabilities(
         self, scores: np.ndarray, tags: np.ndarray, continuations: np.ndarray, temperature: float
     ) -> np.ndarray:
         """Returns `[frames, tokens]`: the probability of the span that each word is in."""
         mask, is_followed = tags >= 0, _next(tags >= 0, False)
-        before, onward = self._forward_backward(scores, mask, temperature)
+        before, onward, after = self._forward_backward(scores, mask, temperature)
         weights = np.exp(self._potentials[0] / temperature)
 
         # A span's probability is the marginal of its first tag, times the chance of going on after
         # each inner word, times that of stopping after the last.
         continuation = continuations[tags]
-        goes_on = _share(weights[tags] * _next(onward, 1), continuation)
+        next_onward = _next(_of_tags(onward, np.roll(continuation, 1, 1)), 0)
+        goes_on = weights[tags, continuation] * next_onward / (_of_tags(after, tags) + _TINY)
         goes_on = np.where((continuation >= 0) & is_followed, goes_on, 0)
         opens = (continuation != tags) | ~mask
-        factors = np.where(opens, _share(before * onward, tags), 1)
+        marginals = _of_tags(before, tags) * _of_tags(onward, tags) / _totals(before, onward)
+        factors = np.where(opens, marginals, 1)
         factors *= np.where(_next(opens, True), 1 - goes_on, goes_on)
         products = np.multiply.reduceat(factors.ravel(), np.flatnonzero(opens))
         return np.where(mask, products[np.cumsum(opens) - 1].reshape(tags.shape), 0)
 
 
-def _normalised(weights: np.ndarray) -> np.ndarray:
-    return weights / (weights.sum(-1, keepdims=True) + 1e-38)
+def _with_total(weights: np.ndarray) -> np.ndarray:
+    """Appends their sum to the last axis. A product with them then ends in its own sum, free."""
+    return np.ascontiguousarray(np.append(weights, weights.sum(-1, keepdims=True), -1))
 
 
-def _share(weights: np.ndarray, tags: np.ndarray) -> np.ndarray:
-    """Returns `[frames, tokens]`: what part of a word's `weights` one tag has."""
-    return np.take_along_axis(weights, tags[..., None], 2)[..., 0] / (weights.sum(2) + 1e-38)
+def _normalise(with_total: np.ndarray, out: np.ndarray) -> None:
+    np.divide(with_total[..., :-1], with_total[..., -1:] + _TINY, out=out)
+
+
+def _totals(before: np.ndarray, onward: np.ndarray) -> np.ndarray:
+    """Returns `[frames, tokens]`: the weight of all sequences, on each word's scale."""
+    return np.einsum("fwt,fwt->fw", before, onward) + _TINY
+
+
+def _of_tags(weights: np.ndarray, tags: np.ndarray) -> np.ndarray:
+    """Returns `[frames, tokens]`: the weight of one tag at each word."""
+    return np.take_along_axis(weights, tags[..., None], 2)[..., 0]
 
 
 def _next(values: np.ndarray, filler: float) -> np.ndarray:
