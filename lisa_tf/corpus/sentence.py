@@ -53,17 +53,20 @@ class Frame:
 
     def with_roleset(self, roleset: str | None) -> "Frame":
         """Returns the frame with the lemma and sense of a roleset, which may lack the sense."""
-        lemma, _, sense = (roleset or "").rpartition(".")
-        is_whole = bool(lemma and sense)
-        return replace(
-            self, lemma=lemma if is_whole else roleset, sense=sense if is_whole else None
-        )
+        lemma, sense = split_roleset(roleset)
+        return replace(self, lemma=lemma, sense=sense)
 
     def named(self, lemma: str | None) -> "Frame":
         """Returns the frame under another name, with the same roleset."""
         if lemma is None or lemma == self.lemma:
             return self
         return replace(self, lemma=lemma, sense=self.roleset)
+
+
+def split_roleset(roleset: str | None) -> tuple[str | None, str | None]:
+    """Returns the lemma and the sense of a roleset. One that lacks a sense is all lemma."""
+    lemma, _, sense = (roleset or "").rpartition(".")
+    return (lemma, sense) if lemma and sense else (roleset, None)
 
 
 class RunnerUp(NamedTuple):

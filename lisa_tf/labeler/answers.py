@@ -2,11 +2,13 @@
 
 import sys
 from array import array
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from lisa_tf.corpus.sentence import Frame, Sentence
+from lisa_tf.corpus.sentence import Frame, Sentence, split_roleset
 from lisa_tf.features.batch import FRAME, WORD, output_name
 from lisa_tf.labeler.backends.protocol import OK
 
@@ -20,44 +22,49 @@ def failed(request: Sentence, error: str) -> Sentence:
 
 def read_answer(request: Sentence, outputs: dict[str, np.ndarray], row: int) -> Sentence:
     """Returns a request with the labels in one row of `outputs`."""
-
-    def strings(values: np.ndarray) -> tuple[str, ...]:
-        # The same few labels recur. Sharing one copy of each saves memory.
-        return tuple(map(sys.intern, map(bytes.decode, values[: len(request)].tolist())))
-
     if "status" in outputs and (status := outputs["status"][row].decode()) != OK:
         return failed(request, f"the model refused the sentence ({status})")
-    pos = strings(outputs["pos"][row]) if "pos" in outputs else None
-    extras = {task: strings(labels[row]) for task, labels in _extras(outputs, WORD).items()}
-    answer = replace(request, pos=pos, undecided=(), extras=extras or None)
+    length = len(request)
+    extras = {task: _strings(own[row, :length]) for task, own in _extras(outputs, WORD).items()}
+    found: dict[str, Any] = {"pos": None, "frames": None, "extras": extras or None}
+    if "pos" in outputs:
+        found["pos"] = _strings(outputs["pos"][row, :length])
     if "vectors" in outputs:
         # A copy, so that the sentence does not keep its whole batch in memory.
-        answer = replace(answer, vectors=outputs["vectors"][row, : len(request)].copy())
+        found["vectors"] = outputs["vectors"][row, :length].copy()
     if "runners_up" in outputs:
-        answer = replace(answer, runners_up=outputs["runners_up"][row])
+        found["runners_up"] = outputs["runners_up"][row]
     if request.heads is None and "heads" in outputs:
-        relations = strings(outputs["relations"][row]) if "relations" in outputs else None
-        heads = tuple(outputs["heads"][row, : len(request)].tolist())
-        answer = replace(answer, heads=heads, relations=relations)
-    if "tags" not in outputs:
-        return replace(answer, frames=None)
-    frames, frame_extras = [], _extras(outputs, FRAME)
+        found["heads"] = tuple(outputs["heads"][row, :length].tolist())
+        relations = outputs.get("relations")
+        found["relations"] = None if relations is None else _strings(relations[row, :length])
+    if "tags" in outputs:
+        found["frames"] = tuple(_frames(outputs, row, length))
+    return replace(request, undecided=(), **found)
+
+
+def _frames(outputs: dict[str, np.ndarray], row: int, length: int) -> Iterator[Frame]:
+    extras = _extras(outputs, FRAME)
     for slot, predicate in enumerate(outputs["predicates"][row].tolist()):
         if predicate < 0:
             break
-        own = {task: labels[row, slot].decode() for task, labels in frame_extras.items()}
-        frame = Frame(
+        roleset = outputs["rolesets"][row, slot].decode() if "rolesets" in outputs else None
+        lemma, sense = split_roleset(roleset)
+        yield Frame(
             predicate,
-            strings(outputs["tags"][row, slot]),
+            _strings(outputs["tags"][row, slot, :length]),
+            lemma,
+            sense,
             score=outputs["predicate_scores"][row, slot].item(),
             # An array takes an eighth of the memory of a tuple of floats.
-            confidences=array("f", outputs["confidences"][row, slot, : len(request)].tolist()),
-            extras=own or None,
+            confidences=array("f", outputs["confidences"][row, slot, :length].tolist()),
+            extras={task: labels[row, slot].decode() for task, labels in extras.items()} or None,
         )
-        if "rolesets" in outputs:
-            frame = frame.with_roleset(outputs["rolesets"][row, slot].decode())
-        frames.append(frame)
-    return replace(answer, frames=tuple(frames))
+
+
+def _strings(values: np.ndarray) -> tuple[str, ...]:
+    # The same few labels recur. Sharing one copy of each saves memory.
+    return tuple(map(sys.intern, map(bytes.decode, values.tolist())))
 
 
 def _extras(outputs: dict[str, np.ndarray], level: str) -> dict[str, np.ndarray]:
