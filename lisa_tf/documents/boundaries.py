@@ -5,6 +5,7 @@
 
 import gzip
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ class Splitter(NamedTuple):
         candidates = Candidates(text, self.classes)
         spans, sentences, first = candidates.spans, [], 0
         for n in candidates:
-            if sum(self.weights.get(name, 0) for name in candidates.features(n, first)) > 0:
+            if sum(map(self.weights.get, candidates.features(n, first), repeat(0))) > 0:
                 sentences.append((spans[first][0], spans[n - 1][1]))
                 first = n
         return [*sentences, (spans[first][0], spans[-1][1])]

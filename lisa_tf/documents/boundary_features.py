@@ -7,7 +7,7 @@ chunk that ends in punctuation, or before a capital, or at a line break. Its fea
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from lisa_tf.documents.abbreviations import BEFORE_NUMBERS, OTHERS, TITLES
@@ -92,7 +92,8 @@ class Candidates:
         facts = self._facts(n, first, left, right)
         features = [f"{kind}|{fact}" for fact in facts]
         if kind != "stop":  # The rare kinds also share weights with a commoner one.
-            features += [f"{'open' if kind != 'short' else 'stop'}|{fact}" for fact in facts]
+            commoner = "stop" if kind == "short" else "open"
+            features += [f"{commoner}|{fact}" for fact in facts]
         if self._breaks_line(n):
             group = "ended" if left.has_stop else "open"
             features += [f"{group} line|{fact}" for fact in self._layout(n, left, right)]
@@ -294,15 +295,22 @@ def describe(text: str, classes: WordClasses) -> Chunk:
     """Returns what the classifier sees of a chunk."""
     if len(text) > _LONGEST_CHUNK:
         text = text[: _LONGEST_CHUNK // 2] + text[-_LONGEST_CHUNK // 2 :]
+    opening, word, closing, shape, has_stop = _read_form(text)
+    known = classes.get(word, "?")
+    tag = known[1:] or (shape if shape in ("none", "address") or word[0].isdecimal() else "")
+    return Chunk(opening, word, closing, shape, known[0], tag, has_stop)
+
+
+@lru_cache(4096)  # Most chunks are common words.
+def _read_form(text: str) -> tuple[str, str, str, str, bool]:
+    """Returns the fields of `Chunk` that depend on its characters alone."""
     text = _ENDS_IN_EMOJI.sub("\u263a", _IS_EMOJI.sub("\u263a", text))
     text = text.replace("\u2026", "...").translate(_STRAIGHT_QUOTES)
     opening, word, closing = _PARTS.fullmatch(text).groups()  # type: ignore[union-attr]
     closing = _SHORT_RUN.sub(r"\1\1\1", closing if word else opening)[-3:]
     shape = next(shape for pattern, shape in _SHAPES if pattern.fullmatch(word))
-    known = classes.get(word.lower(), "?")
     has_stop = closing.rstrip(_CLOSERS).endswith((".", "!", "?"))
-    tag = known[1:] or (shape if shape in ("none", "address") or word[0].isdecimal() else "")
-    return Chunk(opening[:2], word.lower(), closing, shape, known[0], tag, has_stop)
+    return opening[:2], word.lower(), closing, shape, has_stop
 
 
 def _has_verb(chunks: list[Chunk]) -> bool:

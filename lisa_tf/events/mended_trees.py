@@ -9,8 +9,8 @@ from lisa_tf.events.guessed_tree import guess_missing
 from lisa_tf.events.repairs import repair
 from lisa_tf.events.tree_queries import Syntax
 
-RECENT_SENTENCES = 32
-"""How many stay in memory. Those of a whole novel would take more than its labels do."""
+RECENT_SENTENCES = 256
+"""How many stay in memory: an article's. Those of a novel would take more than its labels do."""
 
 
 class MendedTrees:

@@ -55,7 +55,7 @@ class Phrase(NamedTuple):
         words = [syntax.head_of(span)]
         for word in words:
             words += [c for c in syntax.children(word, "conj") if c in inside]
-            if _is_ruled_out(syntax, word, inside) and len(words) > 1:
+            if len(words) > 1 and _is_ruled_out(syntax, word, inside):
                 continue
             counted = _only_exception(syntax, word) or _what_is_counted(syntax, word)
             if counted is not None and counted in inside:

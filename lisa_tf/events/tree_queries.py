@@ -77,8 +77,14 @@ class Syntax:
 
     def children(self, word: int, *relations: str) -> list[int]:
         """Returns the dependents of a word that have one of these relations; by default, all."""
-        children = self._children[word]
-        return [c for c in children if self.relations[c] in relations] if relations else children
+        if not relations:
+            return self._children[word]
+        # The rules call this most of all, and a loop is faster than a comprehension on few items.
+        found = []
+        for child in self._children[word]:
+            if self.relations[child] in relations:
+                found.append(child)
+        return found
 
     def child(self, word: int, *relations: str) -> int | None:
         """Returns the first of `children`, if there is one."""
@@ -162,7 +168,8 @@ class Syntax:
 
     def introducer(self, word: int) -> str:
         """Returns the conjunction or preposition before a clause or noun, such as "instead of"."""
-        marks = self.marks(word)
+        if not (marks := self.marks(word)):
+            return ""
         marks += [part for mark in marks for part in self.children(mark, "fixed")]
         return " ".join(self.words[mark] for mark in sorted(marks))
 

@@ -23,8 +23,10 @@ class EntityCells:
 
     def of(self, draft: Draft, start: int) -> dict[str, str | None]:
         """Returns the cells of an event whose predicate is at character `start` of the document."""
-        cells: dict[str, str | None] = {}
+        cells: dict[str, str | None] = dict.fromkeys(ENTITY_COLUMNS)
         for column, phrase in (("agent", draft.agent), ("patient", draft.patient)):
+            if phrase is None:
+                continue
             mentions = list(self.mentions_in(phrase))
             cells[f"{column}_entity"] = self._name(mention.entity for mention in mentions)
             cells[f"{column}_type"] = _joined(
@@ -34,6 +36,8 @@ class EntityCells:
                 if mention.entity is not None or mention.type == "person"
             )
         source, speech = draft.stance.source, self._speech_at(start)
+        if not (source or speech):
+            return cells
         written = self._name(mention.entity for mention in self.mentions_in(source))
         # A source within a quotation is someone whom the speaker cites.
         is_spoken = speech and not (source and speech.start <= source.characters()[0] < speech.end)
