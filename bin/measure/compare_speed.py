@@ -3,7 +3,8 @@
 Usage: python bin/measure/compare_speed.py dev.bio [LINES]
 
 BERT-base has random weights, which changes no time. It gets its predicates for free, in batches
-sorted by length, and decodes nothing. Ours go from raw text to finished results.
+sorted by length, and decodes nothing. Ours go from raw text to finished results. The models take
+turns, since the speed of shared cores can drift by a quarter within a minute.
 With LINES, it only measures the memory that labelling so many takes.
 """
 
@@ -26,6 +27,10 @@ from lisa_tf.features.batching import Batching, size_in_pieces
 from lisa_tf.startup import import_tensorflow_quietly
 
 SENTENCE = "The soup that Mia made for her friends on Sunday is already cold."
+ROUNDS = 12
+
+Turn = Callable[[int], object]
+"""Does a model's work in one round."""
 
 
 def seconds(action: Callable[[], object], repeat: int = 1) -> float:
@@ -47,8 +52,8 @@ def peak_megabytes(texts: Sequence[str], count: int) -> float:
     return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
 
 
-def bert_seconds(sentences: Sequence[Sentence]) -> dict[str, float]:
-    """Returns the times to encode each sentence once for each of its predicates."""
+def bert_turns(sentences: Sequence[Sentence]) -> dict[str, Turn]:
+    """Returns turns that, over all rounds, encode each sentence once for each of its predicates."""
     import_tensorflow_quietly()
     import tensorflow as tf
 
@@ -63,16 +68,23 @@ def bert_seconds(sentences: Sequence[Sentence]) -> dict[str, float]:
     encode = tf.function(lambda words, lengths: bert(words, lengths), specs, autograph=False)
     # Given a tree and no predicates, a model has nothing to do but to encode.
     copies = [Sentence(s.words, heads=s.heads, frames=()) for s in sentences for _ in s.frames]
-    groups = Batching(tokens=1000).group(copies, range(len(copies)), size_in_pieces)
+    groups = list(Batching(tokens=1000).group(copies, range(len(copies)), size_in_pieces))
     batches = [make_batch([copies[index] for index in group]) for group in groups]
     encode(batches[0].words, batches[0].lengths)
-    with ThreadPoolExecutor(2) as pool:
-        full = seconds(lambda: list(pool.map(lambda b: encode(b.words, b.lengths).shape, batches)))
     with tempfile.TemporaryDirectory() as folder:
         save_model(Flagship(ours.labels, bert, None, 1, 1, 1, 1), folder, int8=True)
         add_light_form(Path(folder))
         light = lisa_tf.load(folder)
-    return {"float32": full, "8 bits": seconds(lambda: list(light.annotate(copies)))}
+
+    def in_float32(number: int) -> object:
+        with ThreadPoolExecutor(2) as pool:
+            own = batches[number::ROUNDS]
+            return list(pool.map(lambda batch: encode(batch.words, batch.lengths).shape, own))
+
+    def in_8_bits(number: int) -> object:
+        return list(light.annotate(copies[n] for group in groups[number::ROUNDS] for n in group))
+
+    return {"float32": in_float32, "8 bits": in_8_bits}
 
 
 def main(path: str, lines: str | None = None) -> None:
@@ -85,14 +97,21 @@ def main(path: str, lines: str | None = None) -> None:
     importing = process_seconds("-c", "import tensorflow")
     first = process_seconds("-m", "lisa_tf", "predict", SENTENCE)
     print(f"First result: {first:.2f} s, {first / importing:.2f} times `import tensorflow`")
-    ours = {}
-    for name in ("bundled", "bundled-fast"):
-        ours[name] = seconds(partial(lisa_tf.load(name).label, texts), 3)
-        warm = seconds(partial(lisa_tf.load(name).label, [SENTENCE]), 51)
+    labelers = {name: lisa_tf.load(name) for name in ("bundled", "bundled-fast")}
+    berts = bert_turns(sentences)
+    # In each round BERT does its share of the text, and each of ours labels all of it.
+    ours, theirs = dict.fromkeys(labelers, 0.0), dict.fromkeys(berts, 0.0)
+    for number in range(ROUNDS):
+        for precision, turn in berts.items():
+            theirs[precision] += seconds(partial(turn, number))
+        for name, labeler in labelers.items():
+            ours[name] += seconds(partial(labeler.label, texts)) / ROUNDS
+    for name, labeler in labelers.items():
+        warm = seconds(partial(labeler.label, [SENTENCE]), 51)
         print(f"{name}: {len(texts) / ours[name]:.1f} sentences a second; one in {warm:.4f} s")
-    for precision, theirs in bert_seconds(sentences).items():
-        ratios = ", ".join(f"{name} {theirs / own:.1f} times that" for name, own in ours.items())
-        print(f"BERT-base in {precision}: {len(texts) / theirs:.1f} sentences a second; {ratios}")
+    for precision, total in theirs.items():
+        ratios = ", ".join(f"{name} {total / own:.1f} times that" for name, own in ours.items())
+        print(f"BERT-base in {precision}: {len(texts) / total:.1f} sentences a second; {ratios}")
 
 
 if __name__ == "__main__":

@@ -20,6 +20,8 @@ from lisa_tf.corpus.coreference import read_coreference
 from lisa_tf.documents.document import Document
 from lisa_tf.events import events_of
 
+ROUNDS = 10
+
 
 def timed(action: Callable[[], list]) -> tuple[list, float]:
     """Returns the result of a call, and its processor time."""
@@ -32,10 +34,11 @@ def print_costs(model: str, texts: Sequence[str]) -> None:
     labeler = lisa_tf.load(model, threads=1)
     labeler.events(texts[:1])  # The first call reads the lists of words, and opens the linker.
     frames = events = 0.0
-    for start in range(0, len(texts), size := max(len(texts) // 10, 1)):
+    for start in [*range(0, len(texts), size := max(len(texts) // 10, 1))] * ROUNDS:
         some = texts[start : start + size]
         frames += timed(lambda some=some: list(labeler.label_documents(some, entities=False)))[1]
         events += timed(lambda some=some: labeler.events(some))[1]
+    frames, events = frames / ROUNDS, events / ROUNDS
     print(f"Events with entities take {events / frames - 1:.1%} more time than frames")
 
     split = labeler.split(Document(None, text) for text in texts)

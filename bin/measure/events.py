@@ -23,6 +23,7 @@ from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.evaluation import relabel
 
 LISA = [sys.executable, "-m", "lisa_tf"]
+ROUNDS = 20  # On shared cores, two runs can differ by more than events cost.
 
 
 def triples(sentences: Iterable[Sentence]) -> Counter[tuple[object, ...]]:
@@ -54,13 +55,13 @@ def print_times(labeler: Labeler, texts: Sequence[str]) -> None:
     """The two kinds of output take turns, so that a change in the machine's load hits both."""
     labeler.events(texts[:10])  # The first call reads the lists of words.
     bare_events = partial(labeler.events, entities=False)  # entities.py measures those.
-    pairs = [
-        [cpu_seconds(lambda f=f: f(texts)) for f in (labeler.label, bare_events)] for _ in range(3)
-    ]
-    frames, events = (min(times) for times in zip(*pairs, strict=True))
+    frames = events = 0.0
+    for _ in range(ROUNDS):
+        frames += cpu_seconds(partial(labeler.label, texts)) / ROUNDS
+        events += cpu_seconds(partial(bare_events, texts)) / ROUNDS
     print(f"Frames: {len(texts) / frames:.0f} sentences a second of processor time")
     print(f"Events take {events / frames - 1:.1%} more time")
-    documents = list(labeler.label_documents(texts))
+    documents = list(labeler.label_documents(texts, entities=False))
     rules = cpu_seconds(lambda: [events_of(document) for document in documents])
     print(f"Making rows from labelled documents takes {rules / frames:.1%} of the time of frames")
 
