@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 RUNTIMES = ("auto", "light", "tensorflow")
 
-_LIGHT_BATCH = 400
 _MOST_THREADS = 8  # More would mostly wait for the GIL. To use more cores, use processes.
 _reopening = threading.Lock()
 
@@ -95,7 +94,7 @@ def light_labeler(backend: "LightBackend", threads: int | None = None) -> Labele
     """Returns a labeler whose batches and threads suit the light runtime."""
     threads = threads or min(count_cores(), _MOST_THREADS)
     size = size_in_pieces if backend.reads_pieces else labelling_size
-    return Labeler(backend, _LIGHT_BATCH, None, threads, size, threads)
+    return Labeler(backend, backend.batch_tokens, None, threads, size, threads)
 
 
 def _on_onnx_runtime(path: Path, threads: int | None) -> Labeler:

@@ -28,8 +28,12 @@ from lisa_tf.storage.light_form import LightForm, read_form
 from lisa_tf.storage.saved import read_arrays, read_manifest
 
 _KINDS = {kind.__name__: kind for kind in (Lookup, Spellings, Pieces, FromLexicon, FromRules)}
+_BATCH_TOKENS = 400
 # How many pairs of a predicate and a word are scored at a time. One sentence may have 250,000.
 _PAIRS = 2000
+# With fewer weights than this, both are doubled. A batch then takes about as long as a larger
+# model's, and less of that time goes to Python, which only one thread can run.
+_SMALL_MODEL = 25_000_000
 _USUAL_DEPTH = 16  # Few trees are deeper.
 
 
@@ -53,6 +57,9 @@ class LightBackend:
     Args:
         form: A light form to run in place of the folder's own.
         with_scores: Add the scores to the outputs, as `Model.annotate` does.
+
+    Attributes:
+        batch_tokens: The size of batch that suits the model.
     """
 
     find_words = staticmethod(find_words)
@@ -75,6 +82,8 @@ class LightBackend:
         description, graphs = form or read_form(directory)
         arrays = read_arrays(directory, manifest)
         self.abilities = Abilities(**manifest["abilities"])
+        scale = 2 if sum(array.size for array in arrays.values()) < _SMALL_MODEL else 1
+        self.batch_tokens, self._pairs = scale * _BATCH_TOKENS, scale * _PAIRS
         self._networks = {
             stage: Network(graph, {name: arrays[name] for name in description["weights"][stage]})
             for stage, graph in graphs.items()
@@ -193,7 +202,7 @@ class LightBackend:
             **({"rolesets": np.full(shape, b"", object)} if self._rolesets else {}),
         }
         # Paths take memory for each level, so fewer pairs are scored at once in a very deep tree.
-        count = max(_PAIRS // tokens // (1 + len(trees.levels) // _USUAL_DEPTH), 1)
+        count = max(self._pairs // tokens // (1 + len(trees.levels) // _USUAL_DEPTH), 1)
         for start in range(0, len(all_frames), count):
             frames = all_frames[start : start + count]
             sentences, predicates = frames.T
