@@ -91,6 +91,12 @@ def project(inputs: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor | None = None)
     return outputs
 
 
+@replaceable
+def running_maximum(values: tf.Tensor) -> tf.Tensor:
+    """Returns the maximum so far, at each step along the first axis."""
+    return tf.scan(tf.maximum, values)
+
+
 def append_one(inputs: tf.Tensor) -> tf.Tensor:
     """Returns [x; 1] along the last axis."""
     return tf.concat([inputs, tf.ones_like(inputs[..., :1])], -1)

@@ -5,6 +5,7 @@ embedders.py    Those features, for each of our embedders; `splitters.py` has th
 tracing.py      Walks a traced TensorFlow graph. It knows nothing of models.
 operations.py   The ONNX version of each TensorFlow operation; `indexing.py` has more.
 kernels.py      Hand-written ONNX for loops, and for what ONNX Runtime has a faster kernel for.
+transformer.py  Likewise, for a transformer's layers.
 values.py       ONNX expressions, which `graphs.py` splits into stages and writes.
 checking.py     Runs the result against Keras.
 

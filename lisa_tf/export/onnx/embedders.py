@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import tensorflow as tf
 
 from lisa_tf.errors import ModelError
 from lisa_tf.export.onnx.splitters import to_tokenizer
-from lisa_tf.export.onnx.tracing import CURE, Tracer, replaces
-from lisa_tf.export.onnx.values import Stage, op
+from lisa_tf.export.onnx.tracing import CURE, Tracer
+from lisa_tf.export.onnx.values import Stage
 from lisa_tf.features.graph import words
 from lisa_tf.features.light.words import Lookup, Pieces, Spellings
 from lisa_tf.features.rules.spelling import AFFIXES
-from lisa_tf.layers import Embedder, Transformer, TransformerBlock
+from lisa_tf.layers import Embedder, Transformer
 
 
 def trace_features(t: Tracer, embedder: Embedder, wanted: list[dict[str, Any]]) -> Any:
@@ -45,36 +44,3 @@ def trace_features(t: Tracer, embedder: Embedder, wanted: list[dict[str, Any]]) 
         marks = {name: getattr(splitter, name) for name in ("start", "end", "unknown")}
         return ask_for(Pieces, tokenizer=to_tokenizer(splitter).to_str(), **marks, size=size)
     raise ModelError(f"{type(embedder).__name__} has no light form", CURE)
-
-
-@replaces(Transformer.run_layers)
-def _transformer(t: Tracer, layer: Transformer, number: str, training: bool) -> list[tf.Tensor]:
-    """Runs the same layers with no padding outside attention, and with ONNX Runtime's attention.
-
-    This is most of the work of labelling. `Pieces`, whose `number` it gets, describes the inputs.
-    """
-    ids, positions, places, firsts = (
-        t.input(Stage.WORDS, f"{number}.{name}", [None])
-        for name in ("ids", "positions", "places", "firsts")
-    )
-    grid, of_words = (t.input(Stage.WORDS, f"{number}.{n}", [None] * 2) for n in ("grid", "words"))
-    mask = t.input_value(Stage.WORDS, f"{number}.mask", np.int32)
-
-    def attend(block: TransformerBlock, rows: tf.Tensor, places: tf.Tensor) -> tf.Tensor:
-        attention, width = block.attention, layer.architecture.width
-        projections = attention.to_queries, attention.to_keys, attention.to_values
-        padded = [t.value(tf.gather(projection(rows), grid)) for projection in projections]
-        mixed = op("MultiHeadAttention", *padded, None, mask, num_heads=attention.num_heads)
-        return tf.gather(t.tensor(mixed.reshape(-1, width), [None, width]), places)
-
-    # [pieces, width]: all windows end to end.
-    rows = layer.norm(layer.pieces(ids) + layer.positions(positions))
-    states = [tf.gather(rows, firsts)]
-    *blocks, last = layer.blocks
-    for block in blocks:
-        rows = block.after_attention(rows, attend(block, rows, places), False)
-        states.append(tf.gather(rows, firsts))
-    # Only each word's first piece is read, so the last layer drops the others after attending.
-    mixed = attend(last, rows, tf.gather(places, firsts))
-    states.append(last.after_attention(states[-1], mixed, False))
-    return [tf.gather(own, of_words) for own in states]

@@ -14,7 +14,7 @@ from lisa_tf.export.onnx.values import Node, Stage, Value, op, ops
 
 # ONNX Runtime 1.23, the last release for Intel Macs, can read these versions.
 _OPSETS, _IR_VERSION = {"": 21, "com.microsoft": 1}, 10
-_MICROSOFTS = ("MatMulIntegerToFloat", "MultiHeadAttention")
+_MICROSOFTS = ("FusedMatMul", "MatMulIntegerToFloat")
 
 
 class _Body(NamedTuple):

@@ -19,7 +19,7 @@ from lisa_tf.features.graph.paths import Forest, Meeting
 from lisa_tf.features.graph.rolesets import Candidates, find_candidates
 from lisa_tf.layers.basic import LayerNorm, Linear
 from lisa_tf.layers.transformer_block import gelu
-from lisa_tf.ops import mask_or_all, project, zero_padding
+from lisa_tf.ops import mask_or_all, project, running_maximum, zero_padding
 
 # Operations for which ONNX Runtime has one fast kernel.
 
@@ -145,15 +145,11 @@ def _highway_lstm(t: Tracer, lstm: layers.Lstm, inputs: Value, lengths: Value) -
     return in_reading_order(scan(step, [zeros, zeros], drives, 2)[1])
 
 
-@replaces(layers.ShortestPath.encode)
-def _shortest_path(
-    t: Tracer, layer: layers.ShortestPath, forest: Forest, relations: tf.Tensor, frames: tf.Tensor
-) -> tf.Tensor:
-    _require_input(t, frames, "frames")
-    paths = t.input(Stage.FRAMES, "paths", [None, None, None, 2])
-    vectors = layer.relation_vectors(tf.reshape(relations, [-1]))
-    halves = t.value(tf.reduce_max(tf.gather(vectors, paths), 0))  # [frames, tokens, 2, units]
-    return layer.projection(t.tensor(halves.reshape(0, 0, -1), [None, None, 2 * layer.units]))
+@replaces(running_maximum)
+def _running_maximum(t: Tracer, values: tf.Tensor) -> tf.Tensor:
+    items, rank = t.value(values), values.shape.rank - 1
+    _, maxima = scan(lambda so_far, item: [op("Max", so_far, item)], [items.take(0)], items, rank)
+    return t.tensor(maxima, values.shape)
 
 
 @replaces(layers.TreeGru.encode)

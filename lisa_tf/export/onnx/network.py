@@ -9,7 +9,7 @@ import tensorflow as tf
 from lisa_tf.errors import ModelError
 
 # Importing these registers their conversions.
-from lisa_tf.export.onnx import indexing, kernels, operations  # noqa: F401
+from lisa_tf.export.onnx import indexing, kernels, operations, transformer  # noqa: F401
 from lisa_tf.export.onnx.embedders import trace_features
 from lisa_tf.export.onnx.graphs import write_stages
 from lisa_tf.export.onnx.tracing import CURE, Tracer, trace

@@ -108,6 +108,7 @@ class Frames:
         """`[levels, frames, tokens, 2]`: the paths to the ancestor, from word and from predicate.
 
         Each is a position in the flattened batch. A path's first word fills its unused levels.
+        The light forms that were saved with a model of format 2 read this for `ShortestPath`.
         """
         sides = np.broadcast_arrays(self._above_words, self._above_predicate[:, None])
         lineages = np.moveaxis(np.stack(sides, 3), 2, 0)
