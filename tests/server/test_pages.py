@@ -313,7 +313,7 @@ def test_a_server_that_has_stopped_leaves_a_message_and_no_results(page, labeler
 def test_slow_work_shows_progress_and_can_be_cancelled_and_a_failure_is_told(
     page, url, gate, monkeypatch
 ):
-    text = "Mia fed the cat and then went home. " * 150
+    text = "Mia fed the cat and then went home. " * 300  # About four batches.
     page.browser.get(url)
     page.submit("Jo slept.")
     page.wait_for("#count")
