@@ -121,12 +121,13 @@ class Chain:
         marginals = _of_tags(before, tags) * _of_tags(onward, tags) / _totals(before, onward)
         factors = np.where(opens, marginals, 1)
         factors *= np.where(_next(opens, True), 1 - goes_on, goes_on)
+        factors = factors.clip(0, 1)  # Rounding can leave a part just above its sum.
         products = np.multiply.reduceat(factors.ravel(), np.flatnonzero(opens))
         return np.where(mask, products[np.cumsum(opens) - 1].reshape(tags.shape), 0)
 
 
 def _with_total(weights: np.ndarray) -> np.ndarray:
-    """Appends their sum to the last axis. A product with them then ends in its own sum, free."""
+    """Appends their sum to the last axis, so that a product with them ends in its own sum."""
     return np.ascontiguousarray(np.append(weights, weights.sum(-1, keepdims=True), -1))
 
 
