@@ -1,7 +1,6 @@
 """Reading users' text files, and writing files and folders that are whole or absent."""
 
 import gzip
-import hashlib
 import io
 import json
 import lzma
@@ -29,7 +28,6 @@ StrPath = str | os.PathLike[str]
 STDIN = "-"
 MAX_LINE_LENGTH = 1_000_000
 LOCK = ".lock"
-CHECKSUMS = "checksums.json"
 
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _MOST_BLANK_LINES = 100
@@ -128,7 +126,7 @@ def atomic_directory(target: Path) -> Iterator[Path]:
     with _removed_afterwards(_partial_name(target)) as partial:
         partial.mkdir(parents=True)
         yield partial
-        for path in _files_under(partial):
+        for path in files_under(partial):
             if os.access(path, os.W_OK):  # Windows flushes only a file that is open for writing.
                 with path.open("r+b") as file:
                     os.fsync(file.fileno())
@@ -208,39 +206,9 @@ def lock_folder(folder: Path, busy: LisaError) -> AbstractContextManager[Any]:
         raise busy from error
 
 
-def checksum(path: Path) -> str:
-    """Returns a file's SHA-256."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def write_checksums(directory: Path, name: str = CHECKSUMS) -> None:
-    """Records the checksum of every file under `directory`, in the file `name` there."""
-    sums = {p.relative_to(directory).as_posix(): checksum(p) for p in _files_under(directory)}
-    (directory / name).write_text(json.dumps(sums, indent=1), encoding="utf-8")
-
-
-def update_checksums(directory: Path, folder: str) -> None:
-    """Records a new `folder` within `directory`. Other files, such as a card, stay unrecorded."""
-    recorded = read_json(directory / CHECKSUMS)
-    sums = {name: own for name, own in recorded.items() if not name.startswith(f"{folder}/")}
-    for path in _files_under(directory / folder):
-        sums[path.relative_to(directory).as_posix()] = checksum(path)
-    write_atomically(directory / CHECKSUMS, json.dumps(sums, indent=1, sort_keys=True))
-
-
-def verify_checksums(
-    directory: Path, name: str = CHECKSUMS, only: Iterable[str] | None = None
-) -> None:
-    """Raises a `ModelError` that names the first file, or first of `only`, that has changed."""
-    record = read_json(directory / name)
-    for relative in only or record:
-        path, expected = directory / relative, record.get(relative)
-        if not path.is_file():
-            raise ModelError("the file is missing", "Copy the model again, whole.", path)
-        if checksum(path) != expected:
-            cause = "the file was changed or cut short after it was saved (its checksum differs)"
-            raise ModelError(cause, "Copy the model again, whole.", path)
+def files_under(directory: Path) -> list[Path]:
+    """Returns the files in a folder and its subfolders, sorted."""
+    return sorted(path for path in directory.rglob("*") if path.is_file())
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -303,7 +271,3 @@ def _copy_permissions(source: Path, target: Path) -> None:
 
 def _partial_name(target: Path) -> Path:
     return target.with_name(f"{_PARTIAL}{uuid.uuid4().hex}")
-
-
-def _files_under(directory: Path) -> list[Path]:
-    return sorted(path for path in directory.rglob("*") if path.is_file())

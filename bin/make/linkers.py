@@ -13,10 +13,10 @@ from pathlib import Path
 
 import click
 
+from lisa_tf.checksums import checksum
 from lisa_tf.cli.entity_scores import print_entity_scores
 from lisa_tf.corpus.datasets.coreference import NAME
 from lisa_tf.corpus.datasets.places import folder_of
-from lisa_tf.files import checksum
 from lisa_tf.startup import import_tensorflow_quietly
 from lisa_tf.storage.finding import BUNDLED_FOLDERS
 from lisa_tf.storage.linker_files import install_linker

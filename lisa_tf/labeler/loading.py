@@ -7,10 +7,10 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lisa_tf.checksums import CHECKSUMS, checksum
 from lisa_tf.corpus import Columns
 from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.features.batching import labelling_size, size_in_pieces
-from lisa_tf.files import CHECKSUMS, checksum
 from lisa_tf.labeler.labeler import Labeler
 from lisa_tf.startup import INTRA_OP_THREADS, count_cores, import_tensorflow_quietly
 from lisa_tf.storage.finding import BUNDLED_FOLDERS, GRAPH, Models, locate, saved_models

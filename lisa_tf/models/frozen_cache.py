@@ -14,17 +14,12 @@ import numpy as np
 import tensorflow as tf
 from filelock import FileLock
 
+from lisa_tf.checksums import verify_checksums, write_checksums
 from lisa_tf.corpus.sentence import Sentence
 from lisa_tf.errors import ModelError
 from lisa_tf.features.batch import Batch, make_batch
 from lisa_tf.features.batching import Batching
-from lisa_tf.files import (
-    StrPath,
-    atomic_directory,
-    remove_partial_directories,
-    verify_checksums,
-    write_checksums,
-)
+from lisa_tf.files import StrPath, atomic_directory, remove_partial_directories
 from lisa_tf.layers.embedders.contextual import Contextual
 from lisa_tf.progress import progress_bar
 

@@ -11,9 +11,10 @@ import keras
 import numpy as np
 import safetensors.numpy
 
+from lisa_tf.checksums import checksum, verify_checksums, write_checksums
 from lisa_tf.corpus.formats.bio import Columns
 from lisa_tf.errors import LisaError, ModelError
-from lisa_tf.files import StrPath, checksum, verify_checksums, write_checksums
+from lisa_tf.files import StrPath
 from lisa_tf.keras_base import blank_weights
 from lisa_tf.models.ensemble import Ensemble
 from lisa_tf.models.model import Model

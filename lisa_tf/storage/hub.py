@@ -4,8 +4,9 @@ import re
 from functools import cache
 from pathlib import Path
 
+from lisa_tf.checksums import CHECKSUMS
 from lisa_tf.errors import ModelError
-from lisa_tf.files import CHECKSUMS, read_json
+from lisa_tf.files import read_json
 from lisa_tf.storage.linker_files import LINKER
 from lisa_tf.storage.saved import ASSETS, LIGHT, MANIFEST, WEIGHTS
 

@@ -14,9 +14,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lisa_tf.checksums import CHECKSUMS, update_checksums
 from lisa_tf.errors import ModelError
 from lisa_tf.features.linker_inputs import Thresholds
-from lisa_tf.files import CHECKSUMS, read_json, update_checksums
+from lisa_tf.files import read_json
 from lisa_tf.storage.saved import RESTORE, WEIGHTS
 
 LINKER = "linker"

@@ -17,8 +17,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lisa_tf.checksums import verify_checksums
 from lisa_tf.errors import ModelError
-from lisa_tf.files import StrPath, read_json, verify_checksums
+from lisa_tf.files import StrPath, read_json
 from lisa_tf.storage.migrations import FORMAT_VERSION, RunData, upgrade_progress
 from lisa_tf.storage.saved import MANIFEST, SAVED
 

@@ -17,10 +17,11 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
+from lisa_tf.checksums import checksum
 from lisa_tf.corpus.formats.bio import Columns
 from lisa_tf.errors import ConfigError, ModelError
 from lisa_tf.features.abilities import Abilities
-from lisa_tf.files import checksum, read_json
+from lisa_tf.files import read_json
 from lisa_tf.storage.migrations import FORMAT_VERSION, upgrade_manifest
 
 MANIFEST = "model.json"

@@ -14,11 +14,11 @@ import tiny_models
 
 import lisa_tf
 from lisa_tf import layers, models
+from lisa_tf.checksums import write_checksums
 from lisa_tf.corpus.propbank.frame_files import frame_lexicon
 from lisa_tf.errors import ModelError
 from lisa_tf.export.onnx import add_light_form, tracing
 from lisa_tf.features.batch import make_batch
-from lisa_tf.files import write_checksums
 from lisa_tf.labeler.backends import light as backend
 from lisa_tf.pretrained import load_transformer
 from lisa_tf.storage.saved import read_arrays

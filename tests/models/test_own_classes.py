@@ -9,10 +9,10 @@ import tensorflow as tf
 import tiny_models
 
 from lisa_tf import layers, models
+from lisa_tf.checksums import write_checksums
 from lisa_tf.errors import ModelError
 from lisa_tf.export.onnx import add_light_form
 from lisa_tf.features.batch import Totals
-from lisa_tf.files import write_checksums
 from lisa_tf.layers.dropout import dropout_seed
 from lisa_tf.models.naming import named_variables
 from lisa_tf.training import Optimization

@@ -12,7 +12,7 @@ import tiny_models
 
 import lisa_tf
 from lisa_tf import models
-from lisa_tf.files import write_checksums
+from lisa_tf.checksums import write_checksums
 from lisa_tf.storage.runs import Run
 
 

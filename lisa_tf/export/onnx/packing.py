@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from lisa_tf.checksums import update_checksums
 from lisa_tf.export.onnx.checking import IN_FLOAT32, IN_INT8, check_against_keras
 from lisa_tf.export.onnx.network import make_light_form
-from lisa_tf.files import update_checksums
 from lisa_tf.models import load_model
 from lisa_tf.storage.light_form import write_form
 from lisa_tf.storage.saved import LIGHT, SCALE, read_arrays, read_manifest

@@ -5,10 +5,11 @@ from pathlib import Path
 import tensorflow as tf
 from filelock import FileLock
 
+from lisa_tf.checksums import write_checksums
 from lisa_tf.corpus.formats.bio import Columns
 from lisa_tf.export.saved_model.serving_files import write_configs, write_warmup
 from lisa_tf.export.saved_model.signatures import make_signatures
-from lisa_tf.files import StrPath, atomic_directory, remove_partial_directories, write_checksums
+from lisa_tf.files import StrPath, atomic_directory, remove_partial_directories
 from lisa_tf.keras_base import Layer
 from lisa_tf.models.linker import load_linker
 from lisa_tf.models.model import Model

@@ -6,9 +6,9 @@ import numpy as np
 import tensorflow as tf
 import tensorflow_text  # noqa: F401  (Registers the operations that the graph uses.)
 
+from lisa_tf.checksums import verify_checksums
 from lisa_tf.features.abilities import Abilities
 from lisa_tf.features.batch import Batch
-from lisa_tf.files import verify_checksums
 from lisa_tf.labeler.backends.graph_tokenizer import find_words
 from lisa_tf.labeler.backends.protocol import to_inputs
 from lisa_tf.labeler.backends.tensorflow_threads import WarmUp

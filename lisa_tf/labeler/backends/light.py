@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lisa_tf.checksums import verify_checksums
 from lisa_tf.decoding.light.heads import HeadDecoder
 from lisa_tf.decoding.light.roles import RoleDecoder
 from lisa_tf.decoding.light.trees import best_trees
@@ -22,7 +23,6 @@ from lisa_tf.features.light.rolesets import FromLexicon, FromRules
 from lisa_tf.features.light.tokenizer import find_words
 from lisa_tf.features.light.word_cache import remembered
 from lisa_tf.features.light.words import Arrays, Lookup, Pieces, Sentences, Spellings
-from lisa_tf.files import verify_checksums
 from lisa_tf.labeler.backends.onnx_session import Network
 from lisa_tf.storage.light_form import LightForm, read_form
 from lisa_tf.storage.saved import read_arrays, read_manifest

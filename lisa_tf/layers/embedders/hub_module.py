@@ -8,9 +8,10 @@ from pathlib import Path
 
 import tensorflow as tf
 
+from lisa_tf.checksums import checksum
 from lisa_tf.errors import ModelError
 from lisa_tf.features.graph.words import Frozen
-from lisa_tf.files import StrPath, checksum
+from lisa_tf.files import StrPath
 
 GOOGLE_ELMO = "https://tfhub.dev/google/elmo/3"
 OUTPUTS = ("word_emb", "lstm_outputs1", "lstm_outputs2")

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
+from lisa_tf.checksums import checksum
 from lisa_tf.corpus import Sentence
 from lisa_tf.corpus.formats.reading import list_files
 from lisa_tf.errors import CorpusError
-from lisa_tf.files import StrPath, checksum
+from lisa_tf.files import StrPath
 from lisa_tf.labeler import Labeler
 from lisa_tf.labeler.loading import fingerprint_of
 from lisa_tf.labeler.plain import read_plain

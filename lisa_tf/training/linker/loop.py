@@ -18,13 +18,14 @@ import numpy as np
 import safetensors.numpy
 import tensorflow as tf
 
+from lisa_tf.checksums import checksum
 from lisa_tf.corpus.coreference import CoreferenceText, read_coreference
 from lisa_tf.documents.document import Document
 from lisa_tf.errors import ConfigError, CorpusError
 from lisa_tf.events.entities import link_entities
 from lisa_tf.export import export_model
 from lisa_tf.export.onnx.linker import save_linker
-from lisa_tf.files import StrPath, atomic_directory, atomic_file, checksum, write_atomically
+from lisa_tf.files import StrPath, atomic_directory, atomic_file, write_atomically
 from lisa_tf.labeler.loading import columns_of, saved_model_of
 from lisa_tf.models import load_model
 from lisa_tf.progress import progress_bar
